@@ -1,0 +1,108 @@
+"""Choose the device, the precision and the kernels from what the machine has."""
+
+import argparse
+import ctypes
+import os
+import platform
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from hms_dgl.errors import SettingError
+from hms_dgl.graph.backend import dgl
+from hms_dgl.ops.arithmetic import Arithmetic, Kernels
+from preprocess.options import core_count, positive
+
+
+@dataclass(frozen=True)
+class Hardware:
+    device: torch.device
+    arithmetic: Arithmetic
+
+    @staticmethod
+    def add_arguments(command: argparse.ArgumentParser) -> None:
+        group = command.add_argument_group("hardware")
+        group.add_argument("--device", default="auto", help="auto, cpu, cuda or cuda:N")
+        group.add_argument("--precision", choices=["auto", "float32", "bfloat16"], default="auto")
+        group.add_argument("--kernels", choices=["auto", "dgl", "torch"], default="auto", help="what passes messages")
+        group.add_argument("--threads", type=positive, help="for each process; by default its share of the cores")
+
+    @classmethod
+    def from_arguments(cls, arguments: argparse.Namespace) -> "Hardware":
+        """Choose, and set this process up for the choice."""
+        hardware = cls.choose(arguments.device, arguments.precision, arguments.kernels)
+        if arguments.threads:
+            torch.set_num_threads(arguments.threads)
+        elif "LOCAL_WORLD_SIZE" in os.environ:  # torchrun would leave each process one thread
+            torch.set_num_threads(max(1, core_count() // int(os.environ["LOCAL_WORLD_SIZE"])))
+        dgl.utils.set_num_threads(torch.get_num_threads())
+        if hardware.device.type == "cuda":
+            torch.cuda.set_device(hardware.device)
+        os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "8192")  # one bfloat16 kernel for each shape
+        keep_freed_memory()
+        return hardware
+
+    @classmethod
+    def choose(cls, device: str = "auto", precision: str = "auto", kernels: str = "auto") -> "Hardware":
+        """What is asked for by name is there, or this fails."""
+        place = _device(device)
+        if precision == "bfloat16" and not has_bfloat16(place):
+            raise SettingError("--precision bfloat16: this hardware lacks it, and emulating it is far slower")
+        if kernels == "dgl" and place.type != "cpu":
+            raise SettingError("--kernels dgl runs on the CPU only, as PyPI's DGL does: use --kernels torch")
+        lowered = precision != "float32" and has_bfloat16(place)
+        serves = kernels == "dgl" or (kernels == "auto" and place.type == "cpu" and not lowered)
+        chosen: Kernels = "dgl" if serves else "torch"
+        return cls(place, Arithmetic(chosen, torch.bfloat16 if lowered else torch.float32))
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "device": torch.cuda.get_device_name(self.device) if self.device.type == "cuda" else "cpu",
+            "processor": _processor(),
+            "threads": torch.get_num_threads(),
+            "precision": str(self.arithmetic.dtype).removeprefix("torch."),
+            "kernels": self.arithmetic.kernels,
+            "torch": str(torch.__version__),
+            "dgl": dgl.__version__,
+        }
+
+
+def has_bfloat16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.get_device_capability(device)[0] >= 8
+    return bool({"avx512_bf16", "amx_bf16"} & set(_cpu_fact("flags").split()))
+
+
+def keep_freed_memory() -> None:
+    """glibc hands each large freed block back to the system, and the next step then faults in every page again."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3
+        libc = ctypes.CDLL(None)
+        libc.mallopt(trim_threshold, 1 << 30)
+        libc.mallopt(mmap_threshold, 1 << 28)
+
+
+def _device(name: str) -> torch.device:
+    if name == "cpu" or (name == "auto" and not torch.cuda.is_available()):
+        return torch.device("cpu")
+    kind, _, number = name.partition(":")
+    if name != "auto" and (kind != "cuda" or not (number or "0").isdecimal()):
+        raise SettingError(f"--device {name}: choose auto, cpu, cuda or cuda:N")
+    index = int(number or os.environ.get("LOCAL_RANK", 0))
+    if index >= torch.cuda.device_count():
+        raise SettingError(f"--device {name}: torch {torch.__version__} sees {torch.cuda.device_count()} CUDA devices")
+    return torch.device("cuda", index)
+
+
+def _processor() -> str:
+    name = _cpu_fact("model name") or platform.processor() or platform.machine()
+    family = _cpu_fact("cpu family")
+    return f"{name} (family {family}, model {_cpu_fact('model')})" if family else name
+
+
+def _cpu_fact(label: str) -> str:
+    source = Path("/proc/cpuinfo")
+    pairs = (line.partition(":") for line in source.read_text().splitlines()) if source.exists() else ()
+    return next((value.strip() for key, _, value in pairs if key.strip() == label), "")

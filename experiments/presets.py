@@ -1,0 +1,64 @@
+"""Named sets of settings, as differences from the paper's."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from experiments.training_settings import TrainingSettings
+from hms_dgl.errors import SettingError
+from hms_dgl.models.registry import find_model
+from hms_dgl.settings import Settings, unknown
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "paper": {},
+    "fast": {
+        "hidden": 256,
+        "layers": 2,
+        "word_dropout": 0.05,
+        "encoder_dropout": 0.3,
+        "dropout": 0.15,
+        "min_word_count": 3,
+        "word2vec": False,
+        "spelling": True,
+        "relations": True,
+        "number_features": True,
+        "plausibility": 1.0,
+        "epochs": 12,
+        "batch_size": 128,
+        "optimiser": "muon",
+        "learning_rate": 0.003,
+        "adam_beta2": 0.98,
+        "weight_decay": 0.05,
+        "clip": 1.0,
+        "schedule": "trapezoid",
+        "warmup_steps": 60,
+    },
+}
+
+# An epoch of a small training split has few updates, so it takes more epochs of smaller batches.
+SMALL_SPLIT = 5000
+FOR_SMALL_SPLITS: dict[str, dict[str, Any]] = {"fast": {"epochs": 25, "batch_size": 64}}
+
+
+def resolve(
+    model: str, preset: str, overrides: Mapping[str, Any], training_size: int = SMALL_SPLIT
+) -> tuple[Settings, TrainingSettings]:
+    """The model's and the trainer's settings. Of a preset, a model takes only the settings that it has."""
+    if preset not in PRESETS:
+        raise unknown("preset", preset, list(PRESETS))
+    model_type, defining = find_model(model)
+    model_names, training_names = model_type.settings_type.model_fields, TrainingSettings.model_fields
+    for name in overrides:
+        if name in defining:
+            raise SettingError(f"setting {name} is what makes the model {model}, and cannot be changed")
+        if name not in model_names and name not in training_names:
+            raise unknown("setting", name, [*model_names, *training_names])
+    sized = FOR_SMALL_SPLITS.get(preset, {}) if training_size < SMALL_SPLIT else {}
+    values = {**PRESETS[preset], **sized, **defining, **overrides}
+    return (
+        model_type.settings_type.checked({name: value for name, value in values.items() if name in model_names}),
+        TrainingSettings.checked({name: value for name, value in values.items() if name in training_names}),
+    )
+
+
+def differences_from_paper(*groups: Settings) -> dict[str, Any]:
+    return {name: value for group in groups for name, value in group.model_dump(exclude_defaults=True).items()}

@@ -1,0 +1,111 @@
+"""The one training loop. It knows a task and a model, and nothing of word problems."""
+
+import math
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+import torch
+from torch import Tensor
+from tqdm import tqdm
+
+from experiments.batching import loaded, shuffled_batches
+from experiments.hardware import Hardware
+from experiments.optimiser import Optimiser
+from experiments.resume import Epoch, ResumePoint, best_epoch
+from experiments.training_settings import TrainingSettings
+from experiments.world import World
+from hms_dgl.errors import SettingError
+from hms_dgl.graph.indices import Indices
+from hms_dgl.models.base import Model
+
+
+class Task(Protocol):
+    lengths: Indices  # of each training example
+
+    def batch(self, examples: Indices) -> Any: ...
+
+    def validate(self, hardware: Hardware, world: World) -> float:
+        """The model's score on validation data. Higher is better."""
+
+
+class Trainer:
+    def __init__(
+        self, model: Model, task: Task, settings: TrainingSettings, seed: int, hardware: Hardware, world: World
+    ) -> None:
+        self._model, self._task, self._settings, self._seed = model.to(hardware.device), task, settings, seed
+        self._hardware, self._world = hardware, world
+        self._steps_per_epoch = math.ceil(len(task.lengths) / settings.batch_size)
+        self._optimiser = Optimiser(model, settings, self._steps_per_epoch)
+        self._synchronised = world.synchronised(model)
+
+    def fit(self, resume_path: Path, label: str = "Training") -> list[Epoch]:
+        """Train to the last epoch, and leave the model with the weights that did best on validation data."""
+        point, epochs, world = self._resume(resume_path), self._settings.epochs, self._world
+        with tqdm(
+            desc=label,
+            total=epochs * self._steps_per_epoch,
+            initial=len(point.history) * self._steps_per_epoch,
+            unit=" steps",
+            smoothing=0,  # so that the time left includes validation
+            mininterval=0.5 if sys.stderr.isatty() else 60,
+            maxinterval=60,
+            disable=not world.writes,
+        ) as progress:
+            for epoch in range(len(point.history), epochs):
+                point.history.append(result := self._epoch(epoch, progress))
+                point.weights, point.optimiser = self._model.state_dict(), self._optimiser.tensors()
+                if best_epoch(point.history) == epoch + 1:
+                    point.best_weights = {name: value.to("cpu", copy=True) for name, value in point.weights.items()}
+                if world.writes:
+                    point.save(resume_path)
+                    progress.write(
+                        f"epoch {epoch + 1}/{epochs}: loss {result.loss:.3f}, "
+                        f"validation {result.validation:.1%}, {result.seconds:.0f} s"
+                    )
+        self._model.load_state_dict(point.best_weights)
+        return point.history
+
+    def plan(self, epoch: int) -> list[Indices]:
+        chance = np.random.default_rng([self._seed, epoch])
+        return shuffled_batches(self._task.lengths, self._settings.batch_size, chance)
+
+    def steps(self, plan: Sequence[Indices], first_step: int) -> Iterator[Tensor]:
+        """Make one update for each batch of the plan, and yield this process's summed loss."""
+        self._model.train()
+        shares = [self._world.own_share(examples) for examples in plan]
+        # A process with no share must still join the update, so it takes one example with no weight.
+        taken = [share if len(share) else examples[:1] for share, examples in zip(shares, plan, strict=True)]
+        for index, batch in enumerate(loaded(self._task.batch, taken, self._hardware.device)):
+            with self._hardware.arithmetic.forward_pass():
+                loss = self._synchronised(batch).sum() * bool(len(shares[index]))
+            # DistributedDataParallel averages over processes, and we want the mean over examples.
+            (loss * (self._world.size / len(plan[index]))).backward()
+            self._optimiser.update(first_step + index)
+            yield loss.detach()
+
+    def _epoch(self, epoch: int, progress: "tqdm[Any]") -> Epoch:
+        start = time.perf_counter()
+        torch.manual_seed(int(np.random.SeedSequence([self._seed, epoch, self._world.rank]).generate_state(1)[0]))
+        total = torch.zeros((), device=self._hardware.device)
+        for loss in self.steps(self.plan(epoch), epoch * self._steps_per_epoch):
+            total += loss
+            progress.update()
+        mean_loss = self._world.total(total.item()) / len(self._task.lengths)
+        if not math.isfinite(mean_loss):
+            raise SettingError(f"training diverged in epoch {epoch + 1}: lower the learning rates, or set clip")
+        return Epoch(mean_loss, self._task.validate(self._hardware, self._world), time.perf_counter() - start)
+
+    def _resume(self, path: Path) -> ResumePoint:
+        saved = self._world.writes and path.exists()
+        if not self._world.total(saved):
+            return ResumePoint()
+        point = ResumePoint.parse(self._world.from_writer(path.read_bytes() if saved else b""), path)
+        self._model.load_state_dict(point.weights)
+        self._optimiser.restore(point.optimiser)
+        if self._world.writes:
+            print(f"Resuming after epoch {len(point.history)}.")
+        return point

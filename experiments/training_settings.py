@@ -1,0 +1,23 @@
+"""How a model is trained. The defaults are the paper's."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from hms_dgl.settings import Settings
+
+
+class TrainingSettings(Settings):
+    epochs: int = Field(80, ge=1, description="passes over the training split")
+    batch_size: int = Field(64, ge=1, description="problems in one update, over all processes together")
+    optimiser: Literal["adam", "muon"] = Field("adam", description="muon trains the hidden matrices, AdamW the rest")
+    learning_rate: float = Field(0.001, gt=0, description="Adam's rate")
+    adam_beta2: float = Field(0.999, ge=0, lt=1, description="Adam's second beta")
+    muon_rate: float = Field(0.015, gt=0, description="Muon's rate")
+    muon_block: int = Field(128, ge=1, description="Muon orthogonalises this many rows at a time")
+    weight_decay: float = Field(0.0, ge=0, description="decoupled weight decay")
+    clip: float = Field(0.0, ge=0, description="greatest norm of the gradient; 0 for no limit")
+    schedule: Literal["halving", "trapezoid"] = Field("halving", description="the course of the learning rates")
+    halve_every: int = Field(20, ge=1, description="halving: epochs between halvings")
+    decay_share: float = Field(0.6, gt=0, le=1, description="trapezoid: the last share of steps, which falls to zero")
+    warmup_steps: int = Field(0, ge=0, description="steps over which the rates rise from zero")

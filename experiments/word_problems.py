@@ -1,0 +1,71 @@
+"""Word problems as a task for the trainer."""
+
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from experiments.batching import loaded, ordered_batches
+from experiments.hardware import Hardware
+from experiments.world import World
+from hms_dgl.corpus import Corpus, Example
+from hms_dgl.errors import DataError
+from hms_dgl.graph.indices import Indices
+from hms_dgl.models.base import Model, Prediction
+from hms_dgl.models.registry import find_model
+from hms_dgl.settings import Settings
+from preprocess.word2vec import word_vectors
+
+TOLERANCE = Fraction(1, 10_000)
+SEARCH_BATCH = 128
+
+
+class WordProblems:
+    def __init__(self, model: Model, training: Corpus, validation: Corpus) -> None:
+        usable = np.flatnonzero([not model.obstacle(example) for example in training.examples])
+        if not len(usable):
+            raise DataError(f"no training problem can be used; the first: {model.obstacle(training.examples[0])}")
+        self.training = training.select(usable)
+        self.lengths = self.training.graphs.problem_words.counts
+        self._model, self._validation = model, validation
+        self._batcher = model.batcher(self.training, targets=True)
+
+    def batch(self, examples: Indices) -> Any:
+        return self._batcher(examples)
+
+    def validate(self, hardware: Hardware, world: World) -> float:
+        own = world.own_share(np.arange(len(self._validation)))
+        right = 0
+        if len(own):
+            share = self._validation.select(own)
+            right = sum(map(is_right, predict(self._model, share, hardware), share.examples))
+        return world.total(right) / len(self._validation)
+
+
+def new_model(name: str, settings: Settings, training: Corpus, seed: int, cache_dir: Path) -> Model:
+    torch.manual_seed(seed)
+    model = find_model(name)[0].prepare(settings, training)
+    if wanted := model.word_vectors():
+        words, rows = wanted
+        vectors = word_vectors(training, rows.shape[1], cache_dir)
+        for word, row in zip(words, rows.detach(), strict=True):
+            if word in vectors:
+                row.copy_(torch.tensor(vectors[word]))
+    return model
+
+
+def predict(model: Model, corpus: Corpus, hardware: Hardware) -> list[list[Prediction]]:
+    """Each problem's answers, best first."""
+    model.to(hardware.device).eval()
+    plan = ordered_batches(corpus.graphs.problem_words.counts, SEARCH_BATCH)
+    beams: dict[int, list[Prediction]] = {}
+    with torch.no_grad(), hardware.arithmetic.forward_pass():
+        for problems, batch in zip(plan, loaded(model.batcher(corpus, False), plan, hardware.device), strict=True):
+            beams.update(zip(problems.tolist(), model.predict(batch), strict=True))
+    return [beams[problem] for problem in range(len(corpus))]
+
+
+def is_right(beam: list[Prediction], example: Example) -> bool:
+    return bool(beam) and example.answer is not None and abs(beam[0].value - example.answer) < TOLERANCE

@@ -1,0 +1,75 @@
+"""Problems ready for a model: their graphs, and what is known of their answers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from hms_dgl.errors import ExpressionError, TextError
+from hms_dgl.expressions.equations import read_answer, read_equation
+from hms_dgl.expressions.templates import Template, to_template
+from hms_dgl.expressions.tree import evaluate
+from hms_dgl.graph.indices import Indices
+from hms_dgl.graph.table import GraphTable
+from hms_dgl.parsers.trees import Parser
+from hms_dgl.records import Record
+from hms_dgl.text.problem import Language, Problem, Quantity
+from hms_dgl.text.reader import read_problem
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    id: str
+    text: str
+    quantities: tuple[Quantity, ...]
+    template: Template | None  # None if the equation cannot be read
+    answer: Fraction | None  # the equation's value or, failing that, the stated answer
+    fault: str = ""  # why the equation cannot be read
+
+
+@dataclass(frozen=True)
+class Corpus:
+    language: Language
+    examples: Sequence[Example]
+    graphs: GraphTable
+
+    def __len__(self) -> int:
+        return len(self.examples)
+
+    @classmethod
+    def build(cls, records: Sequence[Record], language: Language, parser: Parser) -> "Corpus":
+        problems = [_read_text(record, language) for record in records]
+        trees = parser.parse([clause for problem in problems for clause in problem.clauses])
+        examples = [_example(record, problem) for record, problem in zip(records, problems, strict=True)]
+        return cls(language, examples, GraphTable.build(problems, trees))
+
+    @classmethod
+    def join(cls, parts: Sequence["Corpus"]) -> "Corpus":
+        examples = [example for part in parts for example in part.examples]
+        return cls(parts[0].language, examples, GraphTable.join([part.graphs for part in parts]))
+
+    def select(self, problems: Indices) -> "Corpus":
+        examples = [self.examples[problem] for problem in problems.tolist()]
+        return Corpus(self.language, examples, self.graphs.select(problems))
+
+
+def _read_text(record: Record, language: Language) -> Problem:
+    try:
+        return read_problem(record.text, language)
+    except TextError as error:
+        raise TextError(f"problem {record.id}: {error}") from error
+
+
+def _example(record: Record, problem: Problem) -> Example:
+    try:
+        expression = read_equation(record.equation)
+    except ExpressionError as error:
+        return Example(record.id, record.text, problem.quantities, None, _stated_answer(record), str(error))
+    template = to_template(expression, problem.quantities)
+    return Example(record.id, record.text, problem.quantities, template, evaluate(expression))
+
+
+def _stated_answer(record: Record) -> Fraction | None:
+    try:
+        return read_answer(record.answer)
+    except ExpressionError:
+        return None

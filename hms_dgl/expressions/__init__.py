@@ -1,0 +1,1 @@
+"""Equations, expression trees, and the templates that models write."""

@@ -1,0 +1,44 @@
+"""Index arithmetic on runs of rows."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Indices = NDArray[np.int64]
+
+
+def starts_of(counts: Indices) -> Indices:
+    """Where each run starts: [2, 3, 1] -> [0, 2, 5]."""
+    return np.cumsum(counts) - counts
+
+
+def owners(counts: Indices) -> Indices:
+    """Each row's run: [2, 3, 1] -> [0, 0, 1, 1, 1, 2]."""
+    return np.repeat(np.arange(len(counts)), counts)
+
+
+def positions(counts: Indices) -> Indices:
+    """Each row's place in its run: [2, 3, 1] -> [0, 1, 0, 1, 2, 0]."""
+    return np.arange(counts.sum()) - np.repeat(starts_of(counts), counts)
+
+
+def ranges(starts: Indices, counts: Indices) -> Indices:
+    """The given runs one after another: [7, 2], [2, 3] -> [7, 8, 2, 3, 4]."""
+    return np.repeat(starts, counts) + positions(counts)
+
+
+def inverse(order: Indices) -> Indices:
+    """Where a permutation puts each row."""
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order))
+    return places
+
+
+class Runs:
+    """Consecutive rows that belong together, such as the words of each clause."""
+
+    def __init__(self, counts: Indices) -> None:
+        self.counts = counts.astype(np.int64)
+        self.starts = starts_of(self.counts)
+
+    def rows(self, runs: Indices) -> Indices:
+        return ranges(self.starts[runs], self.counts[runs])

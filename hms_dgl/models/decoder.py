@@ -1,0 +1,97 @@
+"""The tree decoder: hierarchical attention, the pointer-generator and the loss, Eq. 12-21."""
+
+import math
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import logsigmoid
+
+from hms_dgl.graph.layout import Candidates, GoalEdges, Layout
+from hms_dgl.models.encoder import Encoding
+from hms_dgl.models.goals import Decomposition
+from hms_dgl.models.hms_settings import HmsSettings
+from hms_dgl.models.targets import Targets
+from hms_dgl.ops.attention import Score, attend
+from hms_dgl.ops.dropout import Dropout
+from hms_dgl.ops.linear import Linear
+
+IMPOSSIBLE = -1e30  # a log-probability that, unlike -inf, keeps gradients finite
+
+
+@dataclass(frozen=True)
+class Memory:
+    """An encoding, with the projections that every goal will need made once."""
+
+    encoding: Encoding
+    word_keys: Tensor
+    clause_keys: Tensor | None
+    symbols: Tensor  # (generated + quantities, hidden) e(y): operators, constants, then each quantity's h
+    generated_keys: Tensor
+    quantity_keys: Tensor
+
+
+class Decoder(nn.Module):
+    def __init__(self, settings: HmsSettings, generated_count: int) -> None:
+        super().__init__()
+        hidden = settings.hidden
+        self.generated = nn.Embedding(generated_count, hidden)
+        nn.init.normal_(self.generated.weight, std=0.3)
+        self.word_score = Score(hidden, hidden)
+        self.clause_score = Score(hidden, hidden) if settings.hierarchy else None
+        self.generate_score = Score(2 * hidden, hidden)
+        self.copy_score = Score(2 * hidden, hidden) if settings.pointer else None
+        self.gate = Linear(2 * hidden, 1) if settings.pointer else None
+        self.decomposition = Decomposition(hidden, settings.dropout)
+        self.dropout = Dropout(settings.dropout)
+
+    def remember(self, layout: Layout, encoding: Encoding) -> Memory:
+        generated, quantities = self.generated.weight, encoding.words.index_select(0, layout.quantity_words)
+        return Memory(
+            encoding,
+            self.word_score.key(encoding.words),
+            self.clause_score.key(encoding.clauses) if self.clause_score else None,
+            torch.cat([generated, quantities]),
+            self.generate_score.key(self.dropout(generated)),
+            (self.copy_score or self.generate_score).key(self.dropout(quantities)),
+        )
+
+    def contexts(self, memory: Memory, edges: GoalEdges, goals: Tensor) -> Tensor:  # -> (goals, hidden)
+        """c = sum_k w_k (c_k + sum_t w_kt h_kt), Eq. 12-16. With no hierarchy, attention over all the words."""
+        goals, words, clauses = self.dropout(goals), memory.encoding.words, memory.encoding.clauses
+        word_scores = self.word_score(edges.words_to_goals, goals, memory.word_keys)  # Eq. 13
+        if self.clause_score is None or clauses is None:
+            return attend(edges.words_to_goals, word_scores, words)
+        clause_scores = self.clause_score(edges.clauses, goals, memory.clause_keys)  # Eq. 12
+        details = attend(edges.words, word_scores, words)  # Eq. 16
+        return attend(edges.pairs, clause_scores, clauses.index_select(0, edges.clauses.sources) + details)  # Eq. 14-15
+
+    def log_probabilities(self, memory: Memory, candidates: Candidates, goals: Tensor, contexts: Tensor) -> Tensor:
+        """Eq. 17-20 -> (goals, generated symbols + candidates.width). With no pointer, one softmax over both kinds."""
+        state = torch.cat([goals, contexts], dim=1)
+        query = self.dropout(state)
+        generate = self.generate_score.of_all_pairs(query, memory.generated_keys)  # Eq. 19
+        copy_scores = (self.copy_score or self.generate_score)(candidates.edges, query, memory.quantity_keys)  # Eq. 18
+        absent = goals.new_full((len(goals) * candidates.width,), IMPOSSIBLE)
+        copy = absent.index_copy(0, candidates.cells, copy_scores).view(len(goals), -1)
+        if self.gate is None:
+            return torch.cat([generate, copy], dim=1).log_softmax(1)
+        gate = self.gate(state)  # Eq. 17, before its sigmoid
+        return torch.cat([logsigmoid(gate) + generate.log_softmax(1), logsigmoid(-gate) + copy.log_softmax(1)], dim=1)
+
+    def forward(self, memory: Memory, targets: Targets) -> Tensor:  # -> (problems,)
+        """Eq. 21 under teacher forcing: subtrees from the leaves up, then goals from the roots down."""
+        tree, table = self.decomposition, memory.symbols
+        for merge in targets.subtree_levels:
+            parts = (table.index_select(0, rows) for rows in (merge.lefts, merge.rights, merge.operators))
+            table = torch.cat([table, tree.subtrees(*parts)])
+        goals, contexts = [memory.encoding.goals], []
+        for level in targets.goal_levels:
+            contexts.append(self.contexts(memory, level.edges, goals[-1]))
+            if len(level.parents):
+                goal, context = (nodes[-1].index_select(0, level.parents) for nodes in (goals, contexts))
+                left, seeds = tree.split(goal, context, self.generated(level.operators))
+                goals.append(torch.cat([left, tree.right_goals(seeds, table.index_select(0, level.left_subtrees))]))
+        symbols = self.log_probabilities(memory, targets.candidates, torch.cat(goals), torch.cat(contexts))
+        right = symbols.masked_fill(targets.accepted == 0, -math.inf).logsumexp(1)
+        return right.new_zeros(len(goals[0])).index_add(0, targets.problems, -right)

@@ -1,0 +1,132 @@
+"""The word-clause-problem encoder, Eq. 1-11."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+
+from hms_dgl.graph.edges import Edges
+from hms_dgl.graph.layout import DependencyLevels, Layout, Packing
+from hms_dgl.models.hms_settings import HmsSettings
+from hms_dgl.models.vocabulary import ABSENT, UNKNOWN, NUMBER
+from hms_dgl.ops.attention import Score, attend
+from hms_dgl.ops.dropout import Dropout
+from hms_dgl.ops.gru import BiGru
+from hms_dgl.ops.linear import Linear
+
+CLAUSE_POSITIONS = 32  # later clauses share the last
+
+
+@dataclass(frozen=True)
+class Encoding:
+    words: Tensor  # (words, hidden) h
+    clauses: Tensor | None  # (clauses, hidden) c^s; None from an encoder with no clause level
+    goals: Tensor  # (problems, hidden) the root goals
+
+
+class WordLevel(nn.Module):
+    """Embed each word and read the problem in both directions (Eq. 1-2)."""
+
+    def __init__(self, settings: HmsSettings, vocabulary_size: int) -> None:
+        super().__init__()
+        self.embedding = nn.EmbeddingBag(vocabulary_size, settings.embedding, mode="sum")
+        nn.init.normal_(self.embedding.weight, std=0.3)
+        widths = [settings.embedding] + [settings.hidden] * (settings.layers - 1)
+        self.layers = nn.ModuleList(BiGru(width, settings.hidden) for width in widths)
+        self.dropout = Dropout(settings.encoder_dropout)
+        self.word_dropout = settings.word_dropout
+
+    def forward(self, packing: Packing, features: Tensor) -> tuple[Tensor, Tensor]:
+        """(words, features) -> h (words, hidden), and the two directions' final states summed (problems, hidden)"""
+        if self.training and self.word_dropout:
+            features = features.clone()
+            lost = torch.rand(len(features), device=features.device) < self.word_dropout
+            features[:, 0].masked_fill_(lost & (features[:, 0] != NUMBER), UNKNOWN)
+        words = self.embedding(features, per_sample_weights=(features != ABSENT).to(self.embedding.weight.dtype))
+        for depth, layer in enumerate(self.layers):
+            states, ends = layer(packing, self.dropout(words))
+            words = words + states if depth else states
+        return words, ends
+
+
+class Merge(nn.Module):
+    """Enrich each node with the sources that it attends to. Eq. 3-6 and Eq. 8-11 are both this:
+
+    w_s = softmax_s(w . ReLU(W_a [node, source_s] + b_a))
+    out = ReLU(W_o [node, sum_s w_s source_s] + b_o)
+    """
+
+    def __init__(self, hidden: int) -> None:
+        super().__init__()
+        self.score = Score(hidden, hidden)
+        self.output = Linear(2 * hidden, hidden)
+
+    def forward(self, edges: Edges, nodes: Tensor, sources: Tensor) -> Tensor:  # -> (nodes, hidden)
+        related = attend(edges, self.score(edges, nodes, self.score.key(sources)), sources)
+        return torch.relu(self.output(torch.cat([nodes, related], dim=1)))
+
+
+class DependencyClauses(nn.Module):
+    """Fold each word's dependents into it, leaves first; a clause is its root word (Eq. 3-6).
+
+    Words of equal height do not depend on each other, so a whole batch takes one pass per height.
+    """
+
+    def __init__(self, hidden: int) -> None:
+        super().__init__()
+        self.merge = Merge(hidden)
+
+    def forward(self, layout: Layout, words: Tensor) -> Tensor:  # (words, hidden) -> (clauses, hidden)
+        levels: DependencyLevels = layout.dependencies
+        leaves, *heads = words.index_select(0, levels.order).split(levels.sizes)
+        finished = [leaves.split(levels.handovers[0])]  # [height][head's height]
+        for height, (edges, nodes) in enumerate(zip(levels.edges, heads, strict=True), 1):
+            dependents = torch.cat([level[height] for level in finished])
+            finished.append(self.merge(edges, nodes, dependents).split(levels.handovers[height]))
+        return torch.cat([level[-1] for level in finished]).index_select(0, levels.roots)
+
+
+class FlatClauses(nn.Module):
+    """The ablation without dependencies: the mean of a clause's words attends to them all."""
+
+    def __init__(self, hidden: int) -> None:
+        super().__init__()
+        self.merge = Merge(hidden)
+
+    def forward(self, layout: Layout, words: Tensor) -> Tensor:  # (words, hidden) -> (clauses, hidden)
+        mean = attend(layout.clause_words, words.new_zeros(len(words)), words)
+        clauses: Tensor = self.merge(layout.clause_words, mean, words)
+        return clauses
+
+
+class ProblemLevel(nn.Module):
+    """Give each clause its position, and let it attend to every clause of its problem (Eq. 7-11)."""
+
+    def __init__(self, settings: HmsSettings) -> None:
+        super().__init__()
+        self.position = nn.Embedding(CLAUSE_POSITIONS, settings.hidden)
+        nn.init.normal_(self.position.weight, std=0.3)
+        self.dropout = Dropout(settings.dropout)
+        self.merge = Merge(settings.hidden)
+
+    def forward(self, layout: Layout, clauses: Tensor) -> Tensor:  # (clauses, hidden) -> (clauses, hidden)
+        placed = self.dropout(clauses + self.position(layout.clause_positions.clamp(max=CLAUSE_POSITIONS - 1)))
+        enriched: Tensor = self.merge(layout.clause_pairs, placed, placed)
+        return enriched
+
+
+class Encoder(nn.Module):
+    def __init__(self, settings: HmsSettings, vocabulary_size: int) -> None:
+        super().__init__()
+        self.hierarchy = settings.hierarchy
+        self.word_level = WordLevel(settings, vocabulary_size)
+        if settings.hierarchy:
+            self.clause_level = (DependencyClauses if settings.dependency else FlatClauses)(settings.hidden)
+            self.problem_level = ProblemLevel(settings)
+
+    def forward(self, layout: Layout, features: Tensor) -> Encoding:
+        words, ends = self.word_level(layout.packing, features)
+        if not self.hierarchy:
+            return Encoding(words, None, ends)
+        clauses = self.problem_level(layout, self.clause_level(layout, words))
+        return Encoding(words, clauses, clauses.index_select(0, layout.questions))

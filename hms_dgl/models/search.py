@@ -1,0 +1,171 @@
+"""Beam search over expression trees, for all the problems of a batch together.
+
+Each step scores one node of every unfinished hypothesis in a few large products. The trees themselves are small
+linked structures on the host, which hold row numbers in place of vectors.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from hms_dgl.errors import ExpressionError
+from hms_dgl.expressions.templates import Template, slot
+from hms_dgl.expressions.tree import OPERATORS, apply
+from hms_dgl.graph.layout import Membership
+from hms_dgl.models.base import Prediction
+from hms_dgl.models.decoder import Decoder, Memory
+from hms_dgl.ops.transfer import to_device
+from hms_dgl.text.problem import Quantity
+
+
+class _Open(NamedTuple):
+    """An operator that still lacks a child. `seed` and `left` are rows of the search's vectors."""
+
+    operator: int
+    seed: int
+    above: "_Open | None"
+    left: int = -1
+    left_value: Fraction | None = None
+
+
+@dataclass(slots=True)
+class _Hypothesis:
+    template: Template = ()
+    score: float = 0.0
+    gaps: int = 1  # the nodes that it must still fill
+    open: _Open | None = None
+    goal: int = -1  # the row of the next node's goal
+    value: Fraction | None = None  # of the subtree that its last symbol finished
+
+
+class _Vectors:
+    """A table of vectors that only grows."""
+
+    def __init__(self, first: Tensor) -> None:
+        self._table, self._size = first, len(first)
+
+    def add(self, vectors: Tensor) -> range:
+        start, self._size = self._size, self._size + len(vectors)
+        if self._size > len(self._table):
+            grown = vectors.new_empty(4 * self._size, vectors.shape[1])
+            grown[:start] = self._table[:start]
+            self._table = grown
+        self._table[start : self._size] = vectors
+        return range(start, self._size)
+
+    def __getitem__(self, rows: Sequence[int]) -> Tensor:
+        return self._table.index_select(0, torch.tensor(rows, device=self._table.device))
+
+
+class BeamSearch:
+    """Finished trees stay in the beam and compete. A subtree with no value, such as x / 0, is dropped at once."""
+
+    def __init__(
+        self,
+        decoder: Decoder,
+        memory: Memory,
+        membership: Membership,
+        generated: Sequence[str],
+        quantities: Sequence[Sequence[Quantity]],
+        width: int,
+        max_symbols: int,
+    ) -> None:
+        self._decoder, self._memory, self._membership = decoder, memory, membership
+        self._width, self._max_symbols = width, max_symbols
+        self._generated_count = len(generated)
+        self._symbols = [*generated, *map(slot, range(max(map(len, quantities))))]
+        constants = [None if symbol in OPERATORS else Fraction(symbol) for symbol in generated]
+        self._values = [[*constants, *(quantity.value for quantity in own)] for own in quantities]
+        self._first_quantities = membership.problem_quantities.starts.tolist()
+        self._vectors = _Vectors(memory.symbols)
+
+    def run(self) -> list[list[Prediction]]:
+        beams = [[_Hypothesis(goal=row)] for row in self._vectors.add(self._memory.encoding.goals)]
+        while live := [(problem, one) for problem, beam in enumerate(beams) for one in beam if one.gaps]:
+            self._step(beams, live)
+        return [
+            [Prediction(one.template, one.value, one.score) for one in beam if one.value is not None] for beam in beams
+        ]
+
+    def _step(self, beams: list[list[_Hypothesis]], live: list[tuple[int, _Hypothesis]]) -> None:
+        problems = np.array([problem for problem, _ in live])
+        goals = self._vectors[[one.goal for _, one in live]]
+        edges, candidates = to_device(
+            (self._membership.goal_edges(problems), self._membership.candidates(problems)), goals.device
+        )
+        contexts = self._decoder.contexts(self._memory, edges, goals)
+        scores = self._decoder.log_probabilities(self._memory, candidates, goals, contexts).double().cpu().numpy()
+        scores += np.array([one.score for _, one in live])[:, None]
+
+        opened: list[tuple[_Hypothesis, int, int]] = []
+        closed: list[tuple[_Hypothesis, int]] = []
+        active, starts, counts = (part.tolist() for part in np.unique(problems, return_index=True, return_counts=True))
+        for problem, start, count in zip(active, starts, counts, strict=True):
+            beam = [one for one in beams[problem] if not one.gaps]
+            finished = [one.score for one in beam]
+            own = scores[start : start + count, : len(self._values[problem])]
+            for cell in np.argsort(-own, axis=None, kind="stable").tolist():
+                row, column = divmod(cell, own.shape[1])
+                score = float(own[row, column])
+                better = len(beam) - len(finished) + sum(other >= score for other in finished)
+                if better >= self._width or math.isnan(score):
+                    break
+                if child := self._extend(live[start + row][1], problem, column, score):
+                    beam.append(child)
+                    if column < len(OPERATORS):
+                        opened.append((child, start + row, column))
+                    elif child.gaps:
+                        is_quantity = column >= self._generated_count
+                        closed.append((child, column + is_quantity * self._first_quantities[problem]))
+            beams[problem] = sorted(beam, key=lambda one: -one.score)[: self._width]
+        if opened:
+            self._open_operators(opened, goals, contexts)
+        if closed:
+            self._close_subtrees(closed)
+
+    def _extend(self, parent: _Hypothesis, problem: int, column: int, score: float) -> _Hypothesis | None:
+        """The parent with one more symbol, unless that makes it too long or leaves it without a value."""
+        template, value = (*parent.template, self._symbols[column]), self._values[problem][column]
+        if value is None:
+            fits = len(template) + parent.gaps + 1 <= self._max_symbols
+            return _Hypothesis(template, score, parent.gaps + 1, parent.open) if fits else None
+        node = parent.open
+        try:
+            while node and node.left_value is not None:
+                value, node = apply(OPERATORS[node.operator], node.left_value, value), node.above
+        except ExpressionError:
+            return None
+        return _Hypothesis(template, score, parent.gaps - 1, parent.open, value=value)
+
+    def _open_operators(self, opened: list[tuple[_Hypothesis, int, int]], goals: Tensor, contexts: Tensor) -> None:
+        children, parents, operators = zip(*opened, strict=True)
+        rows = torch.tensor(parents, device=goals.device)
+        left, seeds = self._decoder.decomposition.split(goals[rows], contexts[rows], self._vectors[operators])
+        added = zip(children, operators, self._vectors.add(left), self._vectors.add(seeds), strict=True)
+        for child, operator, goal, seed in added:
+            child.goal, child.open = goal, _Open(operator, seed, child.open)
+
+    def _close_subtrees(self, closed: list[tuple[_Hypothesis, int]]) -> None:
+        """Merge each new leaf upwards for as long as it is a right child, then start on the right sibling."""
+        tree, vectors = self._decoder.decomposition, self._vectors
+        subtrees = [leaf for _, leaf in closed]
+        nodes = [child.open for child, _ in closed if child.open]
+        while rising := [index for index, node in enumerate(nodes) if node.left_value is not None]:
+            merged = tree.subtrees(
+                vectors[[nodes[index].left for index in rising]],
+                vectors[[subtrees[index] for index in rising]],
+                vectors[[nodes[index].operator for index in rising]],
+            )
+            for index, row in zip(rising, vectors.add(merged), strict=True):
+                above = nodes[index].above
+                assert above, "an unfinished tree has an operator with no left child"
+                subtrees[index], nodes[index] = row, above
+        goals = vectors.add(tree.right_goals(vectors[[node.seed for node in nodes]], vectors[subtrees]))
+        for (child, _), node, subtree, goal in zip(closed, nodes, subtrees, goals, strict=True):
+            child.goal, child.open = goal, node._replace(left=subtree, left_value=child.value)

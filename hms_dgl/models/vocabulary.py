@@ -1,0 +1,96 @@
+"""From words to rows of the embedding table. A word's input is the sum of its features' rows."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from hms_dgl.corpus import Corpus
+from hms_dgl.graph.indices import Indices
+from hms_dgl.graph.table import NO_QUANTITY
+from hms_dgl.models.hms_settings import HmsSettings
+from hms_dgl.text.problem import Quantity
+
+ABSENT, UNKNOWN, NUMBER = range(3)
+_SPECIAL = ["ABSENT", "UNK", "NUM"]  # words are in lower case, so none is mistaken for these or for a prefix below
+_PIECES = 3
+_MAX_RANK = 5
+
+
+class Vocabulary:
+    def __init__(self, features: Sequence[str], settings: HmsSettings) -> None:
+        self.features = list(features)
+        self._rows = {feature: row for row, feature in enumerate(features)}
+        self._settings = settings
+
+    @classmethod
+    def count(cls, training: Corpus, settings: HmsSettings) -> "Vocabulary":
+        strings, words = training.graphs.strings, training.graphs.words
+        counts: Counter[str] = Counter()
+        for string, count in _occurrences(words["word"][words["quantity"] == NO_QUANTITY]):
+            for feature in _word_features(strings[string], settings):
+                counts[feature] += count
+        if settings.relations:
+            counts.update({_relation(strings[string]): count for string, count in _occurrences(words["relation"])})
+        if settings.number_features:
+            for example in training.examples:
+                counts.update(feature for pair in _number_features(example.quantities) for feature in pair)
+        common = sorted(feature for feature, count in counts.items() if count >= settings.min_word_count)
+        return cls(_SPECIAL + common, settings)
+
+    def indexer(self, strings: Sequence[str]) -> Callable[[Corpus], Indices]:
+        """For parts of a corpus that has these strings: a function that gives (words, features) rows, the word first."""
+        settings = self._settings
+        by_word = np.full((len(strings), 1 + _PIECES * settings.spelling), ABSENT)
+        for string, text in enumerate(strings):
+            rows = self._find(_word_features(text, settings))
+            by_word[string, : len(rows)] = rows
+        by_word[by_word[:, 0] == ABSENT, 0] = UNKNOWN
+        by_relation = np.array(self._find([_relation(text) for text in strings]))
+
+        def index(batch: Corpus) -> Indices:
+            words = batch.graphs.words
+            is_number = words["quantity"] != NO_QUANTITY
+            columns = [by_word[words["word"]]]
+            columns[0][is_number] = [NUMBER] + [ABSENT] * (by_word.shape[1] - 1)
+            if settings.relations:
+                columns.append(by_relation[words["relation"], None])
+            if settings.number_features:
+                pairs = [self._find(pair) for example in batch.examples for pair in _number_features(example.quantities)]
+                columns.append(np.full((len(is_number), 2), ABSENT))
+                columns[-1][is_number] = np.array(pairs).reshape(-1, 2)
+            return np.concatenate(columns, axis=1)
+
+        return index
+
+    def _find(self, features: Sequence[str]) -> list[int]:
+        return [self._rows.get(feature, ABSENT) for feature in features]
+
+
+def _occurrences(column: np.ndarray) -> list[tuple[int, int]]:
+    return [(string, count) for string, count in enumerate(np.bincount(column).tolist()) if count]
+
+
+def _word_features(text: str, settings: HmsSettings) -> list[str]:
+    word = text.lower()
+    if not settings.spelling:
+        return [word]
+    if word.isascii():  # a letter alone says little, unlike a Chinese character
+        return [word, f"START {word[:4]}", f"END {word[-3:]}"]
+    return [word, *(f"CHARACTER {character}" for character in word[-_PIECES:])]
+
+
+def _relation(label: str) -> str:
+    return f"RELATION {label}"
+
+
+def _number_features(quantities: Sequence[Quantity]) -> list[tuple[str, str]]:
+    """Each quantity's kind crossed with its order of magnitude, and how many of the problem's numbers are larger."""
+    values = [float(quantity.value) for quantity in quantities]
+    features = []
+    for quantity, value in zip(quantities, values, strict=True):
+        size = "one" if value == 1 else "small" if value < 1 else min(3, int(math.log10(value)))
+        rank = min(_MAX_RANK, sum(other > value for other in values))
+        features.append((f"KIND {quantity.kind} {size}", f"RANK {rank}"))
+    return features

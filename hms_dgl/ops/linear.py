@@ -1,0 +1,67 @@
+"""A linear layer for weights that serve at every level of a tree."""
+
+import math
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from hms_dgl.ops.arithmetic import current_pass, product, weight_gradient
+
+_Uses = list[tuple[Tensor, Tensor]]  # each use's input, and the gradient of its output
+
+
+class Linear(nn.Module):
+    """`W x + b`, with Kaiming's initialisation.
+
+    Autograd would form a whole weight gradient at each use and add them up, which for the few rows of a deep level
+    is all memory traffic. Here the uses within a forward pass keep their rows, and one product forms the gradient.
+    """
+
+    def __init__(self, inputs: int, outputs: int, bias: bool = True, fan_in: int | None = None) -> None:
+        """A layer that is one part of a `W[a, b]` gives the whole width as `fan_in`."""
+        super().__init__()
+        self.weight = nn.Parameter(torch.randn(outputs, inputs) * math.sqrt(2 / (fan_in or inputs)))
+        self.bias = nn.Parameter(torch.zeros(outputs)) if bias else None
+
+    def forward(self, rows: Tensor) -> Tensor:  # (rows, inputs) -> (rows, outputs)
+        this = current_pass()
+        if self not in this.layers:
+            uses: _Uses = []
+            dtype = this.arithmetic.dtype if self.weight.dtype == torch.float32 else self.weight.dtype
+            link = _WeightGradient.apply(self.weight, self.bias, uses, dtype)
+            this.layers[self] = link, uses, self.weight.detach().to(dtype)
+        outputs: Tensor = _Use.apply(rows, *this.layers[self], None if self.bias is None else self.bias.detach())
+        return outputs
+
+
+class _WeightGradient(torch.autograd.Function):
+    """Every use depends on this node's empty output, so autograd comes here after the last of them."""
+
+    @staticmethod
+    def forward(ctx: Any, weight: Tensor, bias: Tensor | None, uses: _Uses, dtype: torch.dtype) -> Tensor:
+        ctx.uses, ctx.dtype = uses, dtype
+        return weight.new_empty(0)
+
+    @staticmethod
+    def backward(ctx: Any, _: Tensor) -> tuple[Tensor | None, ...]:
+        inputs, gradients = (torch.cat(parts) if len(parts) > 1 else parts[0] for parts in zip(*ctx.uses, strict=True))
+        ctx.uses.clear()
+        bias = gradients.sum(0) if ctx.needs_input_grad[1] else None
+        return weight_gradient(gradients, inputs, ctx.dtype), bias, None, None
+
+
+class _Use(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, rows: Tensor, link: Tensor, uses: _Uses, weight: Tensor, bias: Tensor | None) -> Tensor:
+        ctx.save_for_backward(rows, weight)
+        ctx.uses = uses
+        outputs = product(rows, weight.T)
+        return outputs if bias is None else outputs.add_(bias)
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
+        rows, weight = ctx.saved_tensors
+        if ctx.needs_input_grad[1]:
+            ctx.uses.append((rows.detach(), gradient))
+        return product(gradient, weight) if ctx.needs_input_grad[0] else None, None, None, None, None

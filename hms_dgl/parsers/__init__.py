@@ -1,0 +1,1 @@
+"""Dependency parsers. Each takes clauses that are already cut into words."""

@@ -1,0 +1,94 @@
+"""Readers for the native files of Math23K, MAWPS, ASDiv and SVAMP."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import wraps
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+from hms_dgl.errors import DataError
+from hms_dgl.expressions.templates import fill, slot
+from hms_dgl.expressions.tree import to_infix
+from hms_dgl.text.numerals import write_value
+from hms_dgl.text.problem import Quantity
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """A problem as its file has it."""
+
+    id: str
+    text: str
+    equation: str
+    answer: str
+
+
+def _reader(rows: Callable[[str], Iterator[Record]]) -> Callable[[Path], list[Record]]:
+    @wraps(rows)
+    def read(path: Path) -> list[Record]:
+        try:
+            return list(rows(path.read_text(encoding="utf-8-sig")))
+        except KeyError as error:
+            raise DataError(f"{path}: a problem has no {error}") from error
+        except (ValueError, TypeError, ElementTree.ParseError) as error:
+            raise DataError(f"{path} cannot be read: {error}") from error
+
+    return read
+
+
+def json_objects(content: str) -> Iterator[dict[str, Any]]:
+    """The objects of a JSON array, of JSON Lines, or of Math23K's objects one after another."""
+    decoder, visible = json.JSONDecoder(), re.compile(r"\S")
+    position = 0
+    while start := visible.search(content, position):
+        value, position = decoder.raw_decode(content, start.start())
+        yield from value if isinstance(value, list) else [value]
+
+
+@_reader
+def read_segmented(content: str) -> Iterator[Record]:
+    """Math23K, and MAWPS in Math23K's form."""
+    for row in json_objects(content):
+        yield Record(str(row["id"]), row["segmented_text"], row["equation"], str(row.get("ans", "")))
+
+
+@_reader
+def read_json_lines(content: str) -> Iterator[Record]:
+    for row in json_objects(content):
+        yield Record(str(row["id"]), row["text"], row["equation"], str(row["answer"]))
+
+
+@_reader
+def read_asdiv(content: str) -> Iterator[Record]:
+    for problem in ElementTree.fromstring(content).iter("Problem"):
+        fields = {child.tag: (child.text or "").strip() for child in problem}
+        # The result is dropped, as it may be a quotient and remainder (200/28=7 r4), and so is the answer's unit.
+        equation, answer = fields["Formula"].partition("=")[0], fields["Answer"].partition(" (")[0]
+        yield Record(problem.attrib["ID"], f"{fields['Body']} {fields['Question']}", equation, answer)
+
+
+@_reader
+def read_svamp(content: str) -> Iterator[Record]:
+    for row in json_objects(content):
+        # A body that ends in "If he had $ 4 at the start" lacks its comma.
+        body = re.sub(r"(?<=\w)$", ",", row["Body"].strip())
+        yield Record(row["ID"], f"{body} {row['Question']}", row["Equation"], str(row["Answer"]))
+
+
+@_reader
+def read_masked_csv(content: str) -> Iterator[Record]:
+    """SVAMP's training file: `number0` stands for a number, and equations are in prefix order."""
+    for index, row in enumerate(csv.DictReader(io.StringIO(content))):
+        values = [Fraction(number) for number in row["Numbers"].split()]
+        text = row["Question"]
+        for place, value in enumerate(values):
+            text = re.sub(rf"number{place}(?!\d)", write_value(value), text)
+        template = tuple(re.sub(r"number(\d+)", lambda mask: slot(int(mask[1])), row["Equation"]).split())
+        expression = fill(template, [Quantity("", value, "decimal", 0) for value in values])
+        yield Record(f"train-{index}", text, to_infix(expression), row["Answer"])

@@ -1,0 +1,60 @@
+"""Files that are whole or absent, and that say which format they have."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from hms_dgl.errors import StorageError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a temporary name, which becomes `path` only if the block ends well."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".partial-{path.name}")
+    try:
+        yield partial
+        with partial.open("rb+") as file:
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    with replacing(path) as partial:
+        partial.write_bytes(content)
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def write_json(path: Path, version: int, content: dict[str, Any], indent: int | None = 1) -> None:
+    text = json.dumps({"format_version": version, **content}, ensure_ascii=False, indent=indent)
+    write_bytes(path, f"{text}\n".encode())
+
+
+def parse_json(text: str | bytes, version: int, origin: Path) -> dict[str, Any]:
+    """Read a JSON object whose format version is `version` or earlier."""
+    try:
+        content: dict[str, Any] = json.loads(text)
+        later = content["format_version"] > version
+    except (ValueError, KeyError, TypeError) as error:
+        raise StorageError(f"{origin} is damaged: it is not JSON with a format version") from error
+    if later:
+        raise StorageError(
+            f"{origin} has format {content['format_version']} and this release reads up to {version}: upgrade hms-dgl"
+        )
+    return content
+
+
+def read_json(path: Path, version: int) -> dict[str, Any]:
+    if not path.is_file():
+        raise StorageError(f"{path} is missing")
+    return parse_json(path.read_bytes(), version, path)

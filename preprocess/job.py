@@ -1,0 +1,68 @@
+"""From a data set's name to its graphs and folds."""
+
+import sys
+from dataclasses import dataclass
+from importlib import util
+
+from hms_dgl.corpus import Corpus
+from hms_dgl.errors import ParserError
+from hms_dgl.parsers.choice import find_parser
+from hms_dgl.parsers.conllu_parser import ConlluParser
+from hms_dgl.parsers.stanza_parser import StanzaParser, download_models
+from hms_dgl.parsers.trees import NoParser, Parser
+from hms_dgl.storage import write_bytes
+from hms_dgl.text.problem import Language
+from preprocess.cache import cached_corpus
+from preprocess.datasets import Dataset, read_dataset
+from preprocess.options import DataOptions
+from preprocess.splits import Fold, cross_validation
+
+
+@dataclass(frozen=True)
+class Data:
+    corpus: Corpus
+    folds: list[Fold]
+    parser: Parser
+    caveats: list[str]
+
+
+def load_data(name: str, options: DataOptions, folds: int | None = None) -> Data:
+    """Preprocess whatever is missing or stale. `folds` replaces the data set's own protocol by cross-validation."""
+    dataset = read_dataset(name, options)
+    splits = dataset.folds if folds is None else cross_validation(len(dataset.records), folds)
+    parser = choose_parser(dataset, options)
+    folder = options.cache_dir / "graphs" / f"{name}-{parser.name}"
+    corpus = cached_corpus(folder, dataset.records, dataset.language, parser, options.workers)
+    caveats = [dataset.caveat] if dataset.caveat else []
+    if isinstance(parser, NoParser):
+        caveats.append(
+            "With no dependency parses this is not the full HMS. To get a parser: "
+            f"pip install spacy spacy-pkuseg && python -m spacy download {dataset.language}_core_web_sm"
+        )
+    return Data(corpus, splits, parser, caveats)
+
+
+def choose_parser(dataset: Dataset, options: DataOptions) -> Parser:
+    if options.parser == "auto" and dataset.parses:
+        return ConlluParser(dataset.parses)
+    name, _, folder = options.parser.partition(":")
+    if name in ("auto", "stanza") and util.find_spec("stanza"):
+        try:
+            return StanzaParser(dataset.language, folder)
+        except ParserError:
+            if name == "stanza":
+                download_models(dataset.language, folder)
+            else:
+                _try_stanza_once(dataset.language, options)
+    return find_parser(options.parser, dataset.language)
+
+
+def _try_stanza_once(language: Language, options: DataOptions) -> None:
+    """Trying at every run would slow each start, and could change the parser under a run that is resuming."""
+    marker = options.cache_dir / f"stanza-{language}-tried"
+    if not marker.exists():
+        try:
+            download_models(language)
+        except ParserError as error:
+            print(f"{error}. Only --parser stanza will try again.", file=sys.stderr)
+        write_bytes(marker, b"")

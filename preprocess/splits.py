@@ -1,0 +1,39 @@
+"""Which problems train, which choose and which test."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from hms_dgl.errors import SettingError
+from hms_dgl.graph.indices import Indices
+
+SEED = 0  # not the run's seed: every run sees the same folds
+VALIDATION_SHARE = 0.1
+
+
+@dataclass(frozen=True)
+class Fold:
+    train: Indices
+    validation: Indices
+    test: Indices
+
+
+def fold_around(test: Indices, size: int, validation: Indices | None = None) -> Fold:
+    """All that is not tested trains, less the validation problems, which are drawn from it unless given."""
+    rest = np.setdiff1d(np.arange(size), test)
+    if validation is None:
+        validation = np.random.RandomState(SEED).permutation(rest)[: max(1, round(len(rest) * VALIDATION_SHARE))]
+    return Fold(np.setdiff1d(rest, validation), np.sort(validation), np.sort(test))
+
+
+def cross_validation(size: int, count: int) -> list[Fold]:
+    if not 2 <= count <= size // 2:
+        raise SettingError(f"--folds {count}: {size} problems allow from 2 to {size // 2} folds")
+    from sklearn.model_selection import KFold
+
+    return [fold_around(test, size) for _, test in KFold(count, shuffle=True, random_state=SEED).split(range(size))]
+
+
+def places_of_ids(wanted: Sequence[str], ids: Sequence[str]) -> Indices:
+    return np.flatnonzero(np.isin(ids, wanted))

@@ -1,0 +1,40 @@
+"""What the offline job says about a data set."""
+
+from collections.abc import Sequence
+from statistics import fmean
+
+from hms_dgl.corpus import Corpus
+from hms_dgl.errors import ExpressionError
+from hms_dgl.expressions.equations import read_answer
+from hms_dgl.models.hms import Hms
+from hms_dgl.models.hms_settings import HmsSettings
+from hms_dgl.records import Record
+from preprocess.splits import Fold
+
+
+def statistics(corpus: Corpus) -> dict[str, float]:
+    """The paper's Table 1."""
+    return {
+        "problems": len(corpus),
+        "words per problem": float(corpus.graphs.problem_words.counts.mean()),
+        "clauses per problem": float(corpus.graphs.problem_clauses.counts.mean()),
+        "symbols per expression": fmean(len(example.template) for example in corpus.examples if example.template),
+    }
+
+
+def unusable(corpus: Corpus, folds: Sequence[Fold]) -> dict[str, str]:
+    """Why HMS, with its default settings, cannot train on a problem in some fold or can never get it right."""
+    models = [Hms.prepare(HmsSettings(hidden=1, embedding=1), corpus.select(fold.train)) for fold in folds]
+    return {example.id: reason for example in corpus.examples for model in models if (reason := model.obstacle(example))}
+
+
+def disagreements(corpus: Corpus, records: Sequence[Record]) -> list[str]:
+    """The problems whose equation does not give their stated answer."""
+    ids = []
+    for example, record in zip(corpus.examples, records, strict=True):
+        try:
+            if example.answer is not None and abs(example.answer - read_answer(record.answer)) > 1e-4:
+                ids.append(example.id)
+        except ExpressionError:
+            ids.append(example.id)
+    return ids

@@ -1,0 +1,77 @@
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import settings
+
+from hms_dgl.corpus import Corpus
+from hms_dgl.models.hms import Hms
+from hms_dgl.models.hms_settings import HmsSettings
+from hms_dgl.parsers.conllu_parser import ConlluParser
+from hms_dgl.parsers.trees import NoParser
+from hms_dgl.records import Record, read_json_lines
+from preprocess.datasets import SAMPLE_FOLDER
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+# The tests' models are tiny, and more threads only slow them on a busy machine.
+torch.set_num_threads(1)
+
+ROOT = Path(__file__).parent.parent
+DATA_DIR = os.environ.get("HMS_DATA_DIR", "")
+
+# What the sample lacks: a number twice, no number, one word, no operator, deep trees on both sides, many clauses.
+AWKWARD = [
+    ("A has 5 and B has 5 , C has 2 . Total ?", "5+2"),
+    ("What is pi ?", "3.14"),
+    ("7", "7"),
+    ("Take 2 , 3 , 4 , 6 and 9 .", "((2+3)*(4-6)+9)/(2^(3-(4*(6+1))))"),
+    ("a , " * 40 + "add 3 to 8", "3+8"),
+]
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch):
+    """No test reads the user's cache or reaches beyond this machine."""
+    monkeypatch.setenv("HMS_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setenv("STANZA_RESOURCES_DIR", str(tmp_path / "stanza"))
+    monkeypatch.setenv("STANZA_RESOURCES_URL", (tmp_path / "nowhere").as_uri())
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    monkeypatch.delenv("HMS_DATA_DIR", raising=False)
+    monkeypatch.delenv("HMS_MIRROR", raising=False)
+
+
+@pytest.fixture(scope="session")
+def sample():
+    records = read_json_lines(SAMPLE_FOLDER / "problems.jsonl")
+    return Corpus.build(records, "en", ConlluParser(SAMPLE_FOLDER / "parses.conllu"))
+
+
+@pytest.fixture(scope="session")
+def varied(sample):
+    """A few parsed problems, then the awkward ones."""
+    return Corpus.join([sample.select(np.arange(12)), unparsed(AWKWARD)])
+
+
+def unparsed(pairs):
+    records = [Record(str(number), text, equation, "") for number, (text, equation) in enumerate(pairs)]
+    return Corpus.build(records, "en", NoParser())
+
+
+def tiny_model(corpus, seed=0, **changes):
+    """Untrained, in evaluation mode, and with no weight left at zero."""
+    torch.manual_seed(seed)
+    values = {"hidden": 16, "embedding": 8, "min_word_count": 1, "min_constant_count": 1, "word2vec": False}
+    model = Hms.prepare(HmsSettings(**values | changes), corpus)
+    with torch.no_grad():
+        for name, weight in model.named_parameters():
+            if name.endswith("bias"):
+                weight.normal_(std=0.1)
+    return model.eval()
+
+
+def batch_of(model, corpus, problems=None, targets=True):
+    return model.batcher(corpus, targets)(np.arange(len(corpus)) if problems is None else np.array(problems))
