@@ -40,7 +40,6 @@ class Hardware:
         dgl.utils.set_num_threads(torch.get_num_threads())
         if hardware.device.type == "cuda":
             torch.cuda.set_device(hardware.device)
-        os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "8192")  # one bfloat16 kernel for each shape
         keep_freed_memory()
         return hardware
 

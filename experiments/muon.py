@@ -3,12 +3,13 @@
 torch's own Muon orthogonalises in bfloat16, which is nine times slower than float32 on a processor without it.
 """
 
-import math
 from collections.abc import Iterable
 from typing import Any
 
 import torch
 from torch import Tensor, nn
+
+from hms_dgl.ops.products import batched_product
 
 _MOMENTUM = 0.95
 _POLYNOMIAL = (3.4445, -4.7750, 2.0315)
@@ -29,20 +30,17 @@ class Muon(torch.optim.Optimizer):
                     self.state[weight]["momentum"] = torch.zeros_like(weight)
                 momentum = self.state[weight]["momentum"].lerp_(weight.grad, 1 - _MOMENTUM)
                 update = orthogonalised(weight.grad.lerp_(momentum, _MOMENTUM), group["block"])
-                scale = math.sqrt(max(1, weight.shape[-2] / weight.shape[-1]))
-                weight.mul_(1 - group["lr"] * group["weight_decay"]).add_(update, alpha=-group["lr"] * scale)
+                weight.mul_(1 - group["lr"] * group["weight_decay"]).add_(update, alpha=-group["lr"])
 
 
 def orthogonalised(matrices: Tensor, block: int) -> Tensor:
-    """Bring the singular values near 1, for `block` lines of the shorter side at a time.
+    """Bring the singular values near 1, for `block` rows at a time.
 
     The Newton-Schulz step X <- p(X X^T) X runs on the small Gram matrix, and the product of its factors meets X once.
     """
-    tall = matrices.shape[-2] > matrices.shape[-1]
-    wide = matrices.mT if tall else matrices
-    lines = block if wide.shape[-2] % block == 0 else wide.shape[-2]
-    blocks = wide.reshape(-1, lines, wide.shape[-1])
-    gram = blocks @ blocks.mT
+    height, width = matrices.shape[-2:]
+    blocks = matrices.reshape(-1, height if height % block else block, width)
+    gram = batched_product(blocks, blocks)
     size = torch.linalg.matrix_norm(gram, keepdim=True) + 1e-30
     gram /= size
     a, b, c = _POLYNOMIAL
@@ -53,5 +51,4 @@ def orthogonalised(matrices: Tensor, block: int) -> Tensor:
         whitening = factor if whitening is None else factor @ whitening
         if iteration < _ITERATIONS - 1:
             gram = factor @ gram @ factor
-    result: Tensor = ((whitening * size.rsqrt()) @ blocks).view(wide.shape)
-    return result.mT if tall else result
+    return batched_product(whitening * size.rsqrt(), blocks.mT).view(matrices.shape)

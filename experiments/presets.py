@@ -5,6 +5,7 @@ from typing import Any
 
 from experiments.training_settings import TrainingSettings
 from hms_dgl.errors import SettingError
+from hms_dgl.models.hms_settings import HmsSettings
 from hms_dgl.models.registry import find_model
 from hms_dgl.settings import Settings, unknown
 
@@ -62,3 +63,8 @@ def resolve(
 
 def differences_from_paper(*groups: Settings) -> dict[str, Any]:
     return {name: value for group in groups for name, value in group.model_dump(exclude_defaults=True).items()}
+
+
+def describe_settings() -> str:
+    fields = HmsSettings.model_fields | TrainingSettings.model_fields
+    return "\n".join(f"  {f'{name}={field.default}':<26}{field.description}" for name, field in fields.items())

@@ -88,7 +88,9 @@ class Reference:
         if not self.settings.hierarchy:
             return self.attention("decoder.word_score", goal, self.words)
         details = [self.attention("decoder.word_score", goal, [self.words[t] for t in span]) for span in self.spans]
-        return self.scores("decoder.clause_score", goal, self.clauses).softmax(0) @ (stack(self.clauses) + stack(details))
+        return self.scores("decoder.clause_score", goal, self.clauses).softmax(0) @ (
+            stack(self.clauses) + stack(details)
+        )
 
     def probabilities(self, goal: Tensor, context: Tensor) -> Tensor:
         """Eq. 17-20: the generated symbols, then the quantities."""

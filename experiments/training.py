@@ -66,6 +66,7 @@ class Trainer:
                         f"epoch {epoch + 1}/{epochs}: loss {result.loss:.3f}, "
                         f"validation {result.validation:.1%}, {result.seconds:.0f} s"
                     )
+                    sys.stdout.flush()
         self._model.load_state_dict(point.best_weights)
         return point.history
 

@@ -14,7 +14,7 @@ class TrainingSettings(Settings):
     learning_rate: float = Field(0.001, gt=0, description="Adam's rate")
     adam_beta2: float = Field(0.999, ge=0, lt=1, description="Adam's second beta")
     muon_rate: float = Field(0.015, gt=0, description="Muon's rate")
-    muon_block: int = Field(128, ge=1, description="Muon orthogonalises this many rows at a time")
+    muon_block: int = Field(64, ge=1, description="Muon orthogonalises this many rows at a time")
     weight_decay: float = Field(0.0, ge=0, description="decoupled weight decay")
     clip: float = Field(0.0, ge=0, description="greatest norm of the gradient; 0 for no limit")
     schedule: Literal["halving", "trapezoid"] = Field("halving", description="the course of the learning rates")

@@ -3,12 +3,16 @@
 import hashlib
 import json
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from hms_dgl.errors import StorageError
+
+_LIST_ITEM = re.compile(r'\n +("(?:[^"\\]|\\.)*"|[-+\d.e]+)(?=,?\n)')
+_LIST_END = re.compile(r"(?<!})\n +]")
 
 
 @contextmanager
@@ -35,8 +39,10 @@ def sha256_of(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def write_json(path: Path, version: int, content: dict[str, Any], indent: int | None = 1) -> None:
-    text = json.dumps({"format_version": version, **content}, ensure_ascii=False, indent=indent)
+def write_json(path: Path, version: int, content: dict[str, Any]) -> None:
+    """Indented, but with each list of plain values on one line."""
+    text = json.dumps({"format_version": version, **content}, ensure_ascii=False, indent=1)
+    text = _LIST_END.sub("]", _LIST_ITEM.sub(r"\1", text))
     write_bytes(path, f"{text}\n".encode())
 
 

@@ -25,7 +25,9 @@ def statistics(corpus: Corpus) -> dict[str, float]:
 def unusable(corpus: Corpus, folds: Sequence[Fold]) -> dict[str, str]:
     """Why HMS, with its default settings, cannot train on a problem in some fold or can never get it right."""
     models = [Hms.prepare(HmsSettings(hidden=1, embedding=1), corpus.select(fold.train)) for fold in folds]
-    return {example.id: reason for example in corpus.examples for model in models if (reason := model.obstacle(example))}
+    return {
+        example.id: reason for example in corpus.examples for model in models if (reason := model.obstacle(example))
+    }
 
 
 def disagreements(corpus: Corpus, records: Sequence[Record]) -> list[str]:

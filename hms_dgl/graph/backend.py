@@ -10,6 +10,6 @@ os.environ["DGLBACKEND"] = "pytorch"
 if sys.version_info >= (3, 12):
     sys.modules.setdefault("dgl.graphbolt", ModuleType("dgl.graphbolt"))
 
-import dgl  # noqa: E402
+import dgl
 
 __all__ = ["dgl"]

@@ -22,8 +22,8 @@ class Packing:
     """
 
     order: Tensor  # (2, words) the words in reading order, forwards and backwards
-    places: Tensor  # (words, 2) the inverse, into both directions' rows laid end to end
-    ends: Tensor  # (problems, 2) each direction's last row, likewise
+    places: Tensor  # (2, words) the inverse
+    ends: Tensor  # (2, problems) the word that each direction reads last
     step_sizes: list[int]
 
     @classmethod
@@ -32,11 +32,11 @@ class Packing:
         first_rows, rank = starts_of(step_sizes), inverse(np.argsort(-lengths, kind="stable"))
         problem, step = owners(lengths), positions(lengths)
         places = first_rows[np.stack([step, lengths[problem] - 1 - step])] + rank[problem]
-        offsets = np.array([0, len(step)])
+        starts = starts_of(lengths)
         return cls(
             torch.from_numpy(np.stack([inverse(direction) for direction in places])),
-            torch.from_numpy(np.ascontiguousarray(places.T + offsets)),
-            torch.from_numpy((first_rows[lengths - 1] + rank)[:, None] + offsets),
+            torch.from_numpy(places),
+            torch.from_numpy(np.stack([starts + lengths - 1, starts])),
             step_sizes.tolist(),
         )
 

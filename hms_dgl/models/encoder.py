@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from hms_dgl.graph.edges import Edges
 from hms_dgl.graph.layout import DependencyLevels, Layout, Packing
 from hms_dgl.models.hms_settings import HmsSettings
-from hms_dgl.models.vocabulary import ABSENT, UNKNOWN, NUMBER
+from hms_dgl.models.vocabulary import ABSENT, NUMBER, UNKNOWN
 from hms_dgl.ops.attention import Score, attend
 from hms_dgl.ops.dropout import Dropout
 from hms_dgl.ops.gru import BiGru

@@ -40,7 +40,7 @@ class Vocabulary:
         return cls(_SPECIAL + common, settings)
 
     def indexer(self, strings: Sequence[str]) -> Callable[[Corpus], Indices]:
-        """For parts of a corpus that has these strings: a function that gives (words, features) rows, the word first."""
+        """A function from a part of the corpus with these strings to (words, features) rows, the word's first."""
         settings = self._settings
         by_word = np.full((len(strings), 1 + _PIECES * settings.spelling), ABSENT)
         for string, text in enumerate(strings):
@@ -57,7 +57,9 @@ class Vocabulary:
             if settings.relations:
                 columns.append(by_relation[words["relation"], None])
             if settings.number_features:
-                pairs = [self._find(pair) for example in batch.examples for pair in _number_features(example.quantities)]
+                pairs = [
+                    self._find(pair) for example in batch.examples for pair in _number_features(example.quantities)
+                ]
                 columns.append(np.full((len(is_number), 2), ABSENT))
                 columns[-1][is_number] = np.array(pairs).reshape(-1, 2)
             return np.concatenate(columns, axis=1)

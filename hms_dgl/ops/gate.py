@@ -7,8 +7,10 @@ from hms_dgl.ops.linear import Linear
 
 
 def tanh_(values: Tensor) -> Tensor:
-    """tanh in place. On a CPU, 2 sigmoid(2x) - 1 takes half the time of torch's own."""
-    return values.mul_(2).sigmoid_().mul_(2).sub_(1) if values.is_cpu else values.tanh_()
+    """tanh in place. On a CPU, 2 sigmoid(2x) - 1 takes half the time of torch's own, but is too coarse in bfloat16."""
+    if values.is_cpu and values.dtype != torch.bfloat16:
+        return values.mul_(2).sigmoid_().mul_(2).sub_(1)
+    return values.tanh_()
 
 
 class Gate(nn.Module):

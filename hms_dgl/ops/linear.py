@@ -6,7 +6,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from hms_dgl.ops.arithmetic import current_pass, product, weight_gradient
+from hms_dgl.ops.arithmetic import current_pass
+from hms_dgl.ops.products import product, weight_gradient
 
 _Uses = list[tuple[Tensor, Tensor]]  # each use's input, and the gradient of its output
 
@@ -28,7 +29,7 @@ class Linear(nn.Module):
         this = current_pass()
         if self not in this.layers:
             uses: _Uses = []
-            dtype = this.arithmetic.dtype if self.weight.dtype == torch.float32 else self.weight.dtype
+            dtype = this.arithmetic.dtype_for(self.weight)
             link = _WeightGradient.apply(self.weight, self.bias, uses, dtype)
             this.layers[self] = link, uses, self.weight.detach().to(dtype)
         outputs: Tensor = _Use.apply(rows, *this.layers[self], None if self.bias is None else self.bias.detach())
@@ -48,7 +49,7 @@ class _WeightGradient(torch.autograd.Function):
         inputs, gradients = (torch.cat(parts) if len(parts) > 1 else parts[0] for parts in zip(*ctx.uses, strict=True))
         ctx.uses.clear()
         bias = gradients.sum(0) if ctx.needs_input_grad[1] else None
-        return weight_gradient(gradients, inputs, ctx.dtype), bias, None, None
+        return weight_gradient(gradients, inputs, ctx.dtype).to(inputs.dtype), bias, None, None
 
 
 class _Use(torch.autograd.Function):
@@ -56,7 +57,7 @@ class _Use(torch.autograd.Function):
     def forward(ctx: Any, rows: Tensor, link: Tensor, uses: _Uses, weight: Tensor, bias: Tensor | None) -> Tensor:
         ctx.save_for_backward(rows, weight)
         ctx.uses = uses
-        outputs = product(rows, weight.T)
+        outputs = product(rows, weight).to(rows.dtype)
         return outputs if bias is None else outputs.add_(bias)
 
     @staticmethod
@@ -64,4 +65,5 @@ class _Use(torch.autograd.Function):
         rows, weight = ctx.saved_tensors
         if ctx.needs_input_grad[1]:
             ctx.uses.append((rows.detach(), gradient))
-        return product(gradient, weight) if ctx.needs_input_grad[0] else None, None, None, None, None
+        of_rows = product(gradient, weight.T).to(rows.dtype) if ctx.needs_input_grad[0] else None
+        return of_rows, None, None, None, None

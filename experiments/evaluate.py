@@ -1,0 +1,114 @@
+"""python -m experiments.evaluate runs/math23k-hms-fast-spacy"""
+
+import argparse
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from experiments.experiment import try_model
+from experiments.hardware import Hardware
+from experiments.outcomes import Outcome, read_outcomes, write_outcomes
+from experiments.plots import plot_accuracy, plot_learning_curve
+from experiments.run_folder import FORMAT_VERSION, PREDICTIONS, RunFolder, TrainingRecord
+from experiments.scores import GROUPINGS, score, table
+from hms_dgl.errors import SettingError, StorageError, run_command
+from preprocess.datasets import DATASETS
+from preprocess.job import load_data
+from preprocess.options import DataOptions
+
+
+def main(words: list[str] | None = None) -> None:
+    arguments = _command().parse_args(words)
+    if arguments.clauses and not arguments.errors:
+        raise SettingError("--clauses filters the list of errors: add --errors")
+    run = RunFolder(arguments.folder)
+    config = run.config()
+    if not (run.path / PREDICTIONS["validation"]).exists():
+        raise StorageError(f"{run.path} is not finished: carry on with the command that began it")
+    tested = arguments.dataset or (run.path / PREDICTIONS["test"]).exists()
+    split = arguments.split or ("test" if tested else "validation")
+    folder = run.path / f"on-{arguments.dataset}-{split}" if arguments.dataset else run.path
+    if arguments.dataset:
+        write_outcomes(folder / PREDICTIONS[split], _predict(run, split, arguments))
+    elif split == "test" and not tested:
+        raise SettingError(f"{run.path} has no test score: repeat its command without --no-test")
+    outcomes = read_outcomes(folder / PREDICTIONS[split])
+    if not outcomes:
+        raise StorageError(f"{folder / PREDICTIONS[split]} is empty: delete it, and repeat the run's command")
+    if arguments.clauses:
+        outcomes = [outcome for outcome in outcomes if GROUPINGS["by_clauses"].label(outcome) in arguments.clauses]
+    if arguments.errors:
+        _print_errors(outcomes, arguments.json)
+        return
+    dataset, scores = arguments.dataset or config.dataset, score(outcomes)
+    if arguments.json:
+        print(json.dumps({"format_version": FORMAT_VERSION, "dataset": dataset, "split": split, **scores}))
+    else:
+        print(f"{config.model} ({config.preset}) on {dataset}", table(scores, split), sep="\n")
+    try:
+        plot_accuracy(folder, scores, f"{config.model} on {dataset}, {split}")
+        plot_learning_curve(run.path, [TrainingRecord.read(fold).history for fold in run.finished_folds()])
+        print(f"The plots are in {folder}", file=sys.stderr)
+    except OSError as error:  # a read-only run still gives its tables
+        print(f"No plots were written: {error}", file=sys.stderr)
+
+
+def _command() -> argparse.ArgumentParser:
+    command = argparse.ArgumentParser(
+        prog="python -m experiments.evaluate",
+        description="A run's accuracy by clause count, expression length and problem length.",
+    )
+    command.add_argument("folder", type=Path, metavar="DIR", help="a run's folder")
+    command.add_argument("--dataset", help=f"try the run's model on this: {', '.join(DATASETS)}")
+    command.add_argument("--split", choices=list(PREDICTIONS), help="by default test, if the run scored it")
+    command.add_argument("--json", action="store_true", help="print JSON in place of tables")
+    command.add_argument("--errors", action="store_true", help="list the problems that it got wrong")
+    command.add_argument(
+        "--clauses", nargs="+", choices=GROUPINGS["by_clauses"].labels, help="with --errors: only these clause counts"
+    )
+    command.add_argument("--model", default="", help="allow the import of a run's your_package:YourModel")
+    DataOptions.add_arguments(command, parser="")
+    Hardware.add_arguments(command)
+    return command
+
+
+def _predict(run: RunFolder, split: str, arguments: argparse.Namespace) -> list[Outcome]:
+    """On its own data set each fold's model takes that fold. On another, the first fold's model takes them all."""
+    config, models = run.config(), run.finished_folds()
+    own = arguments.dataset == config.dataset
+    arguments.parser = arguments.parser or ("auto" if config.parser == "conllu" else config.parser)
+    hardware = Hardware.from_arguments(arguments)
+    data = load_data(arguments.dataset, DataOptions.from_arguments(arguments), config.folds if own else None)
+    notes = list(data.caveats)
+    if data.parser.name != config.parser:
+        notes.append(f"The model learned from the parser {config.parser}, and here has {data.parser.name}.")
+    if len(models) > 1 and not own:
+        notes.append(f"Of the run's {len(models)} models this is the first, {models[0]}.")
+    for note in notes:
+        print(note, file=sys.stderr)
+    outcomes = []
+    for number, fold in enumerate(data.folds, 1):
+        problems = data.corpus.select(getattr(fold, split))
+        outcomes += try_model(models[number - 1 if own else 0], problems, number, hardware, arguments.model)
+    return outcomes
+
+
+def _print_errors(outcomes: Sequence[Outcome], as_json: bool) -> None:
+    errors = [outcome for outcome in outcomes if not outcome.right]
+    for error in errors:
+        if as_json:
+            print(json.dumps(vars(error), ensure_ascii=False))
+        else:
+            print(f"{error.id}: {error.text}")
+            print(f"  gold       {_equation(error.gold, error.gold_value)}")
+            print(f"  predicted  {_equation(error.predicted, error.predicted_value)}")
+    print(f"{len(errors)} of {len(outcomes)} are wrong", file=sys.stderr)
+
+
+def _equation(expression: str | None, value: float | None) -> str:
+    return "none" if value is None else f"{expression or '?'} = {value:.10g}"
+
+
+if __name__ == "__main__":
+    run_command(main)

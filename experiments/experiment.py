@@ -1,0 +1,111 @@
+"""One run from start to end: train each fold that is not finished, then score them all."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from experiments.hardware import Hardware
+from experiments.outcomes import Outcome, fingerprints, judge, read_outcomes, write_outcomes
+from experiments.resume import best_epoch
+from experiments.run_config import RunConfig
+from experiments.run_folder import PREDICTIONS, RunFolder, TrainingRecord
+from experiments.scores import score
+from experiments.training import Trainer
+from experiments.word_problems import WordProblems, new_model, predict
+from experiments.world import World
+from hms_dgl import __version__
+from hms_dgl.corpus import Corpus
+from hms_dgl.errors import SettingError
+from hms_dgl.models.saving import Origin, load_model, save_model
+from preprocess.job import Data
+
+
+@dataclass(frozen=True)
+class Experiment:
+    config: RunConfig
+    data: Data
+    folder: RunFolder
+    hardware: Hardware
+    world: World
+    cache_dir: Path
+
+    def train(self) -> None:
+        for number in range(1, len(self.data.folds) + 1):
+            folder = self._fold_folder(number)
+            if not self.world.total(self.world.writes and TrainingRecord.exists(folder)):
+                self._train_fold(number, folder)
+            elif self.world.writes:
+                print(f"{folder} is trained already.")
+
+    def report(self, test: bool) -> dict[str, Any]:
+        """Write the predictions, the metrics and the plots. What was scored before is kept as it is."""
+        from experiments.plots import plot_accuracy, plot_learning_curve
+
+        config, path = self.config, self.folder.path
+        records = [TrainingRecord.read(fold) for fold in self.folder.finished_folds()]
+        metrics = {
+            **{name: getattr(config, name) for name in ("dataset", "model", "preset", "parser", "parser_version")},
+            "seed": config.seed,
+            "folds": len(records),
+            "command": config.command(),
+            "release": __version__,
+            "settings": config.model_settings | config.training_settings,
+            "caveats": self.data.caveats,
+            "hardware": records[0].hardware,
+            "train_seconds": round(sum(epoch.seconds for record in records for epoch in record.history), 1),
+            "best_epochs": [best_epoch(record.history) for record in records],
+        }
+        metrics["validation"] = score(self._outcomes("validation"))
+        if test or (path / PREDICTIONS["test"]).exists():
+            outcomes = self._outcomes("test")
+            metrics["test"] = score(outcomes) | {
+                "right_ids": [outcome.id for outcome in outcomes if outcome.right],
+                "wrong_ids": [outcome.id for outcome in outcomes if not outcome.right],
+            }
+        self.folder.write_metrics(metrics)
+        split = "test" if "test" in metrics else "validation"
+        plot_accuracy(path, metrics[split], f"{config.model} on {config.dataset}, {split}")
+        plot_learning_curve(path, [record.history for record in records])
+        return metrics
+
+    def _fold_folder(self, number: int) -> Path:
+        return self.folder.fold(number, len(self.data.folds))
+
+    def _train_fold(self, number: int, folder: Path) -> None:
+        config, corpus, fold = self.config, self.data.corpus, self.data.folds[number - 1]
+        model_settings, training_settings = config.settings()
+        training = corpus.select(fold.train)
+        model = new_model(config.model, model_settings, training, config.seed, self.cache_dir)
+        task = WordProblems(model, training, corpus.select(fold.validation))
+        if self.world.writes:
+            weights = sum(weight.numel() for weight in model.parameters())
+            print(f"{weights:,} weights; {len(task.lengths):,} of {len(training):,} training problems can be used")
+        label = f"Fold {number}/{len(self.data.folds)}" if len(self.data.folds) > 1 else "Training"
+        resume_path = folder / "resume.safetensors"
+        history = Trainer(model, task, training_settings, config.seed, self.hardware, self.world).fit(
+            resume_path, label
+        )
+        if self.world.writes:
+            save_model(folder, model, Origin(config.model, corpus.language, config.parser, config.parser_version))
+            hardware = self.hardware.describe() | {"processes": self.world.size}
+            TrainingRecord(history, hardware, sorted(set(fingerprints(training)))).write(folder)
+            resume_path.unlink()
+
+    def _outcomes(self, split: str) -> list[Outcome]:
+        path = self.folder.path / PREDICTIONS[split]
+        if not path.exists():
+            outcomes = []
+            for number, fold in enumerate(self.data.folds, 1):
+                problems = self.data.corpus.select(getattr(fold, split))
+                outcomes += try_model(self._fold_folder(number), problems, number, self.hardware, self.config.model)
+            write_outcomes(path, outcomes)
+        return read_outcomes(path)
+
+
+def try_model(folder: Path, problems: Corpus, fold: int, hardware: Hardware, trusted: str) -> list[Outcome]:
+    model, origin = load_model(folder, trusted)
+    if origin.language != problems.language:
+        raise SettingError(
+            f"the model in {folder} reads {origin.language}, and the problems are in {problems.language}"
+        )
+    return judge(problems, predict(model, problems, hardware), fold, set(TrainingRecord.read(folder).fingerprints))

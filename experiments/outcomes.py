@@ -1,0 +1,81 @@
+"""What a model made of each problem: the rows of `predictions.jsonl`."""
+
+import hashlib
+import json
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from experiments.word_problems import is_right
+from hms_dgl.corpus import Corpus, Example
+from hms_dgl.errors import StorageError
+from hms_dgl.expressions.templates import Template, fill
+from hms_dgl.expressions.tree import to_infix
+from hms_dgl.models.base import Prediction
+from hms_dgl.storage import parse_json, write_bytes
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Outcome:
+    id: str
+    fold: int  # counted from 1
+    text: str
+    gold: str | None  # None if the equation cannot be read
+    gold_value: float | None
+    predicted: str | None  # None if the search found nothing with a value
+    predicted_value: float | None
+    right: bool
+    in_beam: bool
+    twin: bool  # whether a training problem has the same words, numbers aside
+    clauses: int
+    words: int
+    symbols: int | None
+
+
+def fingerprints(corpus: Corpus) -> list[str]:
+    """Twins share a fingerprint."""
+    texts = ("".join(corpus.graphs.masked_words(problem)) for problem in range(len(corpus)))
+    return [hashlib.blake2b(text.encode(), digest_size=6).hexdigest() for text in texts]
+
+
+def judge(corpus: Corpus, beams: Sequence[list[Prediction]], fold: int, seen: Collection[str]) -> list[Outcome]:
+    """`seen` has the fingerprints of the training split."""
+    sizes = corpus.graphs.problem_clauses.counts.tolist(), corpus.graphs.problem_words.counts.tolist()
+    rows = zip(corpus.examples, beams, fingerprints(corpus), *sizes, strict=True)
+    return [
+        Outcome(
+            id=example.id,
+            fold=fold,
+            text=example.text,
+            gold=_infix(example.template, example) if example.template else None,
+            gold_value=None if example.answer is None else float(example.answer),
+            predicted=_infix(beam[0].template, example) if beam else None,
+            predicted_value=float(beam[0].value) if beam else None,
+            right=is_right(beam, example),
+            in_beam=any(is_right([prediction], example) for prediction in beam),
+            twin=fingerprint in seen,
+            clauses=clauses,
+            words=words,
+            symbols=len(example.template) if example.template else None,
+        )
+        for example, beam, fingerprint, clauses, words in rows
+    ]
+
+
+def _infix(template: Template, example: Example) -> str:
+    return to_infix(fill(template, example.quantities))
+
+
+def write_outcomes(path: Path, outcomes: Sequence[Outcome]) -> None:
+    rows = ({"format_version": FORMAT_VERSION, **asdict(outcome)} for outcome in outcomes)
+    write_bytes(path, "".join(f"{json.dumps(row, ensure_ascii=False)}\n" for row in rows).encode())
+
+
+def read_outcomes(path: Path) -> list[Outcome]:
+    rows = (parse_json(line, FORMAT_VERSION, path) for line in path.read_bytes().splitlines() if line.strip())
+    try:
+        return [Outcome(**{name: row[name] for name in Outcome.__annotations__}) for row in rows]
+    except KeyError as error:
+        raise StorageError(f"{path} is damaged: a row has no {error}") from error

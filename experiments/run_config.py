@@ -1,0 +1,76 @@
+"""What makes one run differ from another."""
+
+import hashlib
+import re
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from experiments.presets import differences_from_paper
+from experiments.training_settings import TrainingSettings
+from hms_dgl.corpus import Corpus
+from hms_dgl.models.registry import find_model
+from hms_dgl.settings import Settings
+
+
+@dataclass(frozen=True)
+class RunConfig:
+    dataset: str
+    folds: int | None  # None for the data set's own protocol
+    data_digest: str
+    parser: str
+    parser_version: str
+    model: str
+    preset: str
+    overrides: dict[str, str]
+    seed: int
+    precision: str  # as it was asked for, so a run on `auto` can carry on with other hardware
+    model_settings: dict[str, Any]
+    training_settings: dict[str, Any]
+
+    def settings(self) -> tuple[Settings, TrainingSettings]:
+        model_type, _ = find_model(self.model)
+        return model_type.settings_type.checked(self.model_settings), TrainingSettings.checked(self.training_settings)
+
+    def differences(self, other: "RunConfig") -> list[str]:
+        """Of the things that change a result. A setting that one release lacked has its default there."""
+        if self.model != other.model:
+            return [f"model {self.model}, not {other.model}"]
+        ours, theirs = self._identity(), other._identity()
+        return [f"{name} {ours[name]}, not {theirs[name]}" for name in ours if ours[name] != theirs[name]]
+
+    def _identity(self) -> dict[str, Any]:
+        names = ("dataset", "folds", "parser", "parser_version", "data_digest", "preset", "seed", "precision")
+        model, training = self.settings()
+        return {name: getattr(self, name) for name in names} | model.model_dump() | training.model_dump()
+
+    def departures(self) -> str:
+        changed = differences_from_paper(*self.settings())
+        return ", ".join(f"{name}={value}" for name, value in changed.items()) or "nothing"
+
+    def command(self) -> str:
+        """The command that repeats the run, without the flags that only say where files are."""
+        words = ["--dataset", self.dataset, "--model", self.model, "--preset", self.preset]
+        words += ["--parser", self.parser] * (self.parser != "conllu") + self._unusual_flags()
+        return f"python -m experiments.run {shlex.join(words)}"
+
+    def default_folder(self) -> Path:
+        name = re.sub(r"[^\w.-]", "_", f"{self.dataset}-{self.model}-{self.preset}-{self.parser}")
+        if flags := self._unusual_flags():
+            name += f"-{hashlib.sha256(repr(flags).encode()).hexdigest()[:6]}"
+        return Path("runs") / name
+
+    def _unusual_flags(self) -> list[str]:
+        flags = ["--folds", str(self.folds)] * bool(self.folds) + ["--seed", str(self.seed)] * bool(self.seed)
+        flags += ["--precision", self.precision] * (self.precision != "auto")
+        return flags + [word for pair in sorted(self.overrides.items()) for word in ("--set", "=".join(pair))]
+
+
+def digest_of(corpus: Corpus) -> str:
+    """Changes when a release reads the same files differently."""
+    graphs = corpus.graphs
+    digest = hashlib.sha256(repr((graphs.strings, [example.template for example in corpus.examples])).encode())
+    for column in (*(graphs.words[name] for name in sorted(graphs.words)), graphs.clause_words.counts):
+        digest.update(column.tobytes())
+    return digest.hexdigest()[:12]

@@ -1,0 +1,60 @@
+"""Matrix products, by the fastest route that torch has.
+
+On a CPU torch gives float32 products to MKL, which on AMD's recent processors runs at half of oneDNN's rate. So we
+call oneDNN ourselves. It spends about 2.5 ms and 400 KB on a kernel for each new shape, so rows are padded to a few
+sizes.
+"""
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+_HAS_ONEDNN = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512") and torch.backends.mkldnn.is_available()
+_CHUNK = 512  # rows that stay in the processor's cache while they are transposed
+
+
+def product(rows: Tensor, matrix: Tensor) -> Tensor:
+    """`rows @ matrix.T` in the matrix's precision. The matrix is contiguous, or the transpose of one that is."""
+    if not rows.is_cpu:
+        return functional.linear(rows.to(matrix.dtype), matrix)
+    padded = _padded(rows, matrix.dtype)
+    if _HAS_ONEDNN and matrix.dtype == torch.float32 and len(rows):
+        result: Tensor = torch.ops.mkldnn._linear_pointwise(padded, matrix, None, "none", [], "")
+        return result[: len(rows)]
+    return functional.linear(padded, matrix)[: len(rows)]
+
+
+def batched_product(rows: Tensor, matrices: Tensor) -> Tensor:
+    """`rows @ matrices.mT`, for a stack of each."""
+    return torch.stack(list(map(product, rows, matrices))) if rows.is_cpu else rows @ matrices.mT
+
+
+def weight_gradient(gradients: Tensor, inputs: Tensor, dtype: torch.dtype) -> Tensor:
+    """`gradients.T @ inputs` in `dtype`."""
+    if not (inputs.is_cpu and len(inputs)):
+        return gradients.to(dtype).T @ inputs.to(dtype)
+    if not (_HAS_ONEDNN and dtype == torch.float32):
+        return _padded(gradients, dtype).T @ _padded(inputs, dtype)
+    # oneDNN reads only its second factor transposed. The first is copied, so it should be the narrower.
+    if len(inputs) > _CHUNK and gradients.shape[1] > inputs.shape[1]:
+        return weight_gradient(inputs, gradients, dtype).T
+    parts = (
+        torch.ops.mkldnn._linear_pointwise(_padded(left, dtype).T, _padded(right, dtype).T, None, "none", [], "")
+        for left, right in zip(gradients.split(_CHUNK), inputs.split(_CHUNK), strict=True)
+    )
+    total: Tensor = next(parts)
+    for part in parts:
+        total += part
+    return total
+
+
+def _padded(rows: Tensor, dtype: torch.dtype) -> Tensor:
+    """Contiguous, with rows of zeros up to one of eight sizes an octave."""
+    count = len(rows)
+    spare = -count % max(8, 1 << max(0, count.bit_length() - 4))
+    if not spare:
+        return rows.to(dtype).contiguous()
+    padded = rows.new_empty((count + spare, rows.shape[1]), dtype=dtype)
+    padded[:count] = rows
+    padded[count:] = 0
+    return padded
