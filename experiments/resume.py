@@ -22,6 +22,9 @@ class Epoch:
     validation: float
     seconds: float
 
+    def __str__(self) -> str:
+        return f"loss {self.loss:.3f}, validation {self.validation:.1%}, {self.seconds:.0f} s"
+
 
 def best_epoch(history: list[Epoch]) -> int:
     """Counted from 1. A tie goes to the later epoch, which has had more training."""

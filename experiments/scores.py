@@ -29,7 +29,7 @@ GROUPINGS = {
         "expression length", "symbols", ["3-", "5", "7", "9", "11", "13+"], range(3, 12, 2)
     ),
     "by_problem_length": Grouping(
-        "problem length", "words", ["20-", "21-30", "31-40", "41-50", "51+"], range(20, 51, 10)
+        "problem length", "words", ["19-", "20-29", "30-39", "40-49", "50+"], range(19, 50, 10)
     ),
 }
 

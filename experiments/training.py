@@ -53,6 +53,7 @@ class Trainer:
             smoothing=0,  # so that the time left includes validation
             mininterval=0.5 if sys.stderr.isatty() else 60,
             maxinterval=60,
+            bar_format=None if sys.stderr.isatty() else "{desc}: {percentage:.0f}%, {remaining} left\n",
             disable=not world.writes,
         ) as progress:
             for epoch in range(len(point.history), epochs):
@@ -62,11 +63,7 @@ class Trainer:
                     point.best_weights = {name: value.to("cpu", copy=True) for name, value in point.weights.items()}
                 if world.writes:
                     point.save(resume_path)
-                    progress.write(
-                        f"epoch {epoch + 1}/{epochs}: loss {result.loss:.3f}, "
-                        f"validation {result.validation:.1%}, {result.seconds:.0f} s"
-                    )
-                    sys.stdout.flush()
+                    _announce(f"epoch {epoch + 1}/{epochs}: {result}", progress)
         self._model.load_state_dict(point.best_weights)
         return point.history
 
@@ -110,3 +107,11 @@ class Trainer:
         if self._world.writes:
             print(f"Resuming after epoch {len(point.history)}.")
         return point
+
+
+def _announce(line: str, progress: "tqdm[Any]") -> None:
+    """Above the bar on a terminal. In a log, on a line of its own and at once."""
+    if sys.stderr.isatty():
+        progress.write(line)
+    else:
+        print(line, flush=True)
