@@ -1,6 +1,6 @@
 """Muon (Jordan et al. 2024): momentum, with each matrix's update made nearly orthogonal.
 
-torch's own Muon orthogonalises in bfloat16, which is nine times slower than float32 on a processor without it.
+torch's own Muon orthogonalises whole matrices in bfloat16, which on a CPU costs more than the rest of a step.
 """
 
 from collections.abc import Iterable
@@ -8,8 +8,6 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-
-from hms_dgl.ops.products import batched_product
 
 _MOMENTUM = 0.95
 _POLYNOMIAL = (3.4445, -4.7750, 2.0315)
@@ -29,26 +27,28 @@ class Muon(torch.optim.Optimizer):
                 if not self.state[weight]:
                     self.state[weight]["momentum"] = torch.zeros_like(weight)
                 momentum = self.state[weight]["momentum"].lerp_(weight.grad, 1 - _MOMENTUM)
-                update = orthogonalised(weight.grad.lerp_(momentum, _MOMENTUM), group["block"])
-                weight.mul_(1 - group["lr"] * group["weight_decay"]).add_(update, alpha=-group["lr"])
+                height, width = weight.shape[-2:]
+                blocks = (-1, height if height % group["block"] else group["block"], width)
+                update = weight.grad.lerp_(momentum, _MOMENTUM).view(blocks)
+                decay = 1 - group["lr"] * group["weight_decay"]
+                weight.view(blocks).baddbmm_(whitening(update), update, beta=decay, alpha=-group["lr"])
 
 
-def orthogonalised(matrices: Tensor, block: int) -> Tensor:
-    """Bring the singular values near 1, for `block` rows at a time.
+def whitening(blocks: Tensor) -> Tensor:
+    """For each block X, the W that brings the singular values of W X near 1.
 
-    The Newton-Schulz step X <- p(X X^T) X runs on the small Gram matrix, and the product of its factors meets X once.
+    The Newton-Schulz step X <- p(X X^T) X runs on the small Gram matrix, so that X is read only once.
     """
-    height, width = matrices.shape[-2:]
-    blocks = matrices.reshape(-1, height if height % block else block, width)
-    gram = batched_product(blocks, blocks)
+    gram = blocks @ blocks.mT
     size = torch.linalg.matrix_norm(gram, keepdim=True) + 1e-30
     gram /= size
     a, b, c = _POLYNOMIAL
-    whitening = None
+    product = gram
     for iteration in range(_ITERATIONS):
         factor = torch.baddbmm(gram, gram, gram, beta=b, alpha=c)
         factor.diagonal(dim1=1, dim2=2).add_(a)
-        whitening = factor if whitening is None else factor @ whitening
+        product = factor @ product if iteration else factor
         if iteration < _ITERATIONS - 1:
             gram = factor @ gram @ factor
-    return batched_product(whitening * size.rsqrt(), blocks.mT).view(matrices.shape)
+    result: Tensor = product * size.rsqrt()
+    return result

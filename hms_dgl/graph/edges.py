@@ -18,11 +18,14 @@ class Edges:
     sources: Tensor  # (edges,)
     targets: Tensor  # (edges,)
     starts: Tensor  # (targets,) each target's first edge
-    source_count: int
+    # The same edges in order of their source, for the backward pass.
+    by_source: Tensor  # (edges,)
+    source_starts: Tensor  # (sources,)
 
     @classmethod
     def of(cls, sources: Indices, in_degrees: Indices, source_count: int) -> "Edges":
-        return cls(*map(torch.from_numpy, (sources, owners(in_degrees), starts_of(in_degrees))), source_count)
+        backwards = np.argsort(sources, kind="stable"), starts_of(np.bincount(sources, minlength=source_count))
+        return cls(*map(torch.from_numpy, (sources, owners(in_degrees), starts_of(in_degrees), *backwards)))
 
     @classmethod
     def from_runs(cls, runs: Runs, chosen: Indices) -> "Edges":
@@ -33,6 +36,10 @@ class Edges:
     def from_pairs(cls, sources: Indices, targets: Indices, source_count: int, target_count: int) -> "Edges":
         order = np.argsort(targets, kind="stable")
         return cls.of(sources[order], np.bincount(targets, minlength=target_count), source_count)
+
+    @property
+    def source_count(self) -> int:
+        return len(self.source_starts)
 
     @property
     def target_count(self) -> int:

@@ -18,16 +18,42 @@ def attend(edges: Edges, scores: Tensor, values: Tensor) -> Tensor:  # (edges,),
         weights = dgl.ops.edge_softmax(edges.block, scores[:, None])
         summed: Tensor = dgl.ops.u_mul_e_sum(edges.block, values, weights)
         return summed
-    return functional.embedding_bag(
-        edges.sources, values, edges.starts, mode="sum", per_sample_weights=edge_softmax(edges, scores)
-    )
+    twin: Tensor = _Attend.apply(scores, values, edges)
+    return twin
 
 
 def edge_softmax(edges: Edges, scores: Tensor) -> Tensor:
-    peaks = scores.new_full((edges.target_count,), -math.inf).scatter_reduce_(0, edges.targets, scores.detach(), "amax")
+    peaks = scores.new_full((edges.target_count,), -math.inf).scatter_reduce_(0, edges.targets, scores, "amax")
     weights = (scores - peaks.index_select(0, edges.targets)).exp()
     totals = torch.zeros_like(peaks).index_add(0, edges.targets, weights)
     return weights / totals.index_select(0, edges.targets)
+
+
+def _weighted_sums(table: Tensor, rows: Tensor, starts: Tensor, weights: Tensor) -> Tensor:
+    return functional.embedding_bag(rows, table.detach(), starts, mode="sum", per_sample_weights=weights.detach())
+
+
+class _Attend(torch.autograd.Function):
+    """The twin of DGL's kernels in plain torch. Like them, it makes no (edges, width) tensor."""
+
+    @staticmethod
+    def forward(ctx: Any, scores: Tensor, values: Tensor, edges: Edges) -> Tensor:
+        weights = edge_softmax(edges, scores)
+        summed = _weighted_sums(values, edges.sources, edges.starts, weights)
+        ctx.save_for_backward(weights, values, summed)
+        ctx.edges = edges
+        return summed
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
+        (weights, values, summed), edges, gradient = ctx.saved_tensors, ctx.edges, gradient.contiguous()
+        # Each edge's dot product of its source's value and its target's gradient.
+        of_weights = torch.ops.aten._embedding_bag_per_sample_weights_backward(
+            gradient, values, edges.sources, edges.starts, edges.targets, 0
+        )
+        of_scores = weights * (of_weights - (gradient * summed).sum(1)[edges.targets])
+        order = edges.by_source
+        return of_scores, _weighted_sums(gradient, edges.targets[order], edges.source_starts, weights[order]), None
 
 
 class Score(nn.Module):
@@ -56,7 +82,8 @@ class _EdgeScores(torch.autograd.Function):
 
     @staticmethod
     def forward(ctx: Any, queries: Tensor, keys: Tensor, vector: Tensor, edges: Edges) -> Tensor:
-        hidden = keys.index_select(0, edges.sources).add_(queries.index_select(0, edges.targets)).relu_()
+        ends = torch.stack([edges.sources, edges.targets + len(keys)], dim=1)
+        hidden = functional.embedding_bag(ends, torch.cat([keys, queries]), mode="sum").relu_()
         ctx.save_for_backward(hidden, vector)
         ctx.edges = edges
         return hidden @ vector
@@ -65,7 +92,7 @@ class _EdgeScores(torch.autograd.Function):
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
         (hidden, vector), edges = ctx.saved_tensors, ctx.edges
         of_vector = gradient @ hidden
-        slopes = hidden.sign_().mul_(gradient[:, None])
-        of_queries = hidden.new_zeros(edges.target_count, len(vector)).index_add_(0, edges.targets, slopes)
-        of_keys = hidden.new_zeros(edges.source_count, len(vector)).index_add_(0, edges.sources, slopes)
+        active, every = hidden.sign_(), torch.arange(len(hidden), device=hidden.device)
+        of_queries = _weighted_sums(active, every, edges.starts, gradient.contiguous())
+        of_keys = _weighted_sums(active, edges.by_source, edges.source_starts, gradient[edges.by_source])
         return of_queries.mul_(vector), of_keys.mul_(vector), of_vector, None

@@ -24,11 +24,6 @@ def product(rows: Tensor, matrix: Tensor) -> Tensor:
     return functional.linear(padded, matrix)[: len(rows)]
 
 
-def batched_product(rows: Tensor, matrices: Tensor) -> Tensor:
-    """`rows @ matrices.mT`, for a stack of each."""
-    return torch.stack(list(map(product, rows, matrices))) if rows.is_cpu else rows @ matrices.mT
-
-
 def weight_gradient(gradients: Tensor, inputs: Tensor, dtype: torch.dtype) -> Tensor:
     """`gradients.T @ inputs` in `dtype`."""
     if not (inputs.is_cpu and len(inputs)):
