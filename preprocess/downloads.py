@@ -35,6 +35,10 @@ def fetch(names: Sequence[str], options: DataOptions) -> list[Path]:
     return paths
 
 
+def is_present(name: str, options: DataOptions) -> bool:
+    return any(folder and (folder / name).is_file() for folder in (options.data_dir, options.cache_dir / "data"))
+
+
 def _is_intact(path: Path, name: str) -> bool:
     return path.is_file() and sha256_of(path) == SOURCES[name].sha256
 

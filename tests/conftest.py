@@ -6,6 +6,7 @@ import pytest
 import torch
 from hypothesis import settings
 
+from experiments.hardware import Hardware
 from hms_dgl.corpus import Corpus
 from hms_dgl.models.hms import Hms
 from hms_dgl.models.hms_settings import HmsSettings
@@ -22,6 +23,9 @@ torch.set_num_threads(1)
 
 ROOT = Path(__file__).parent.parent
 DATA_DIR = os.environ.get("HMS_DATA_DIR", "")
+CPU = Hardware.choose("cpu", "float32")
+FAST = {"layers": 2, "spelling": True, "relations": True, "number_features": True}  # what `fast` adds to the network
+TINY_RUN = ["--dataset", "sample", "--epochs", "1", "--set", "hidden=16", "--set", "max_symbols=7", "--threads", "1"]
 
 # What the sample lacks: a number twice, no number, one word, no operator, deep trees on both sides, many clauses.
 AWKWARD = [

@@ -3,14 +3,14 @@
 import numpy as np
 import pytest
 import torch
-from conftest import batch_of, tiny_model
+from conftest import FAST, batch_of, tiny_model
 
 from experiments.reference import Reference
 from hms_dgl.ops.arithmetic import Arithmetic
 
 VARIANTS = {
     "paper": {},
-    "fast": {"layers": 2, "spelling": True, "relations": True, "number_features": True},
+    "fast": FAST,
     "no-hierarchy": {"hierarchy": False},
     "no-dependency": {"dependency": False},
     "no-pointer": {"pointer": False},

@@ -60,7 +60,7 @@ class _Vectors:
         return range(start, self._size)
 
     def __getitem__(self, rows: Sequence[int]) -> Tensor:
-        return self._table.index_select(0, torch.tensor(rows, device=self._table.device))
+        return self._table.index_select(0, to_device(torch.tensor(rows), self._table.device))
 
 
 class BeamSearch:
@@ -145,7 +145,7 @@ class BeamSearch:
 
     def _open_operators(self, opened: list[tuple[_Hypothesis, int, int]], goals: Tensor, contexts: Tensor) -> None:
         children, parents, operators = zip(*opened, strict=True)
-        rows = torch.tensor(parents, device=goals.device)
+        rows = to_device(torch.tensor(parents), goals.device)
         left, seeds = self._decoder.decomposition.split(goals[rows], contexts[rows], self._vectors[operators])
         added = zip(children, operators, self._vectors.add(left), self._vectors.add(seeds), strict=True)
         for child, operator, goal, seed in added:

@@ -1,5 +1,7 @@
 """A bidirectional GRU over packed words, with a backward pass of its own."""
 
+import warnings
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -27,13 +29,25 @@ class BiGru(nn.Module):
     def forward(self, packing: Packing, words: Tensor) -> tuple[Tensor, Tensor]:
         """(words, inputs) -> both directions summed, at each word (words, hidden) and at the end (problems, hidden)"""
         dtype = current_pass().arithmetic.dtype_for(self.bias)
-        lowered, weights = words.to(dtype), (self.input_weight, self.state_weight, self.bias)
-        forwards, backwards = (
-            _Recurrence.apply(lowered, order, places, packing.step_sizes, *own)
-            for order, places, *own in zip(packing.order, packing.places, *weights, strict=True)
-        )
+        forwards, backwards = (self.by_hand if words.is_cpu else self.by_torch)(packing, words.to(dtype))
         ends = forwards[packing.ends[0]] + backwards[packing.ends[1]]
         return (forwards + backwards).to(words.dtype), ends.to(words.dtype)
+
+    def by_hand(self, packing: Packing, words: Tensor) -> Sequence[Tensor]:
+        directions = zip(packing.order, packing.places, self.input_weight, self.state_weight, self.bias, strict=True)
+        return [_Recurrence.apply(words, order, places, packing.step_sizes, *own) for order, places, *own in directions]
+
+    def by_torch(self, packing: Packing, words: Tensor) -> Sequence[Tensor]:
+        """On a GPU this is one call to cuDNN. torch keeps its gates in the order r, z, n."""
+        hidden, weights = self.state_weight.shape[2], []
+        for fed, recurrent, bias in zip(self.input_weight, self.state_weight, self.bias, strict=True):
+            biases = bias[: 3 * hidden].roll(-hidden), nn.functional.pad(bias[3 * hidden :], (2 * hidden, 0))
+            weights += [weight.to(words.dtype) for weight in (fed.roll(-hidden, 0), recurrent, *biases)]
+        packed, sizes = words.index_select(0, packing.order[0]), torch.tensor(packing.step_sizes)
+        start = words.new_zeros(2, packing.step_sizes[0], hidden)
+        with warnings.catch_warnings(action="ignore"):  # cuDNN would rather have the weights in one block
+            states, _ = torch.gru(packed, sizes, start, weights, True, 1, 0.0, torch.is_grad_enabled(), True)
+        return states.index_select(0, packing.places[0]).chunk(2, dim=1)
 
 
 class _Recurrence(torch.autograd.Function):

@@ -1,0 +1,67 @@
+"""The benchmark's instruments: the machine's limit, the work in a batch, and memory."""
+
+import resource
+import statistics
+import sys
+import time
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from hms_dgl.ops.gru import BiGru
+from hms_dgl.ops.linear import Linear
+from hms_dgl.ops.products import product
+
+
+def seconds(work: Callable[[], object], device: torch.device) -> float:
+    def now() -> float:
+        if device.type == "cuda":
+            torch.cuda.synchronize(device)
+        return time.perf_counter()
+
+    start = now()
+    work()
+    return now() - start
+
+
+def spread(values: Sequence[float]) -> dict[str, float]:
+    return {"median": statistics.median(values), "min": min(values), "max": max(values)}
+
+
+def product_rates(dtype: torch.dtype, device: torch.device) -> tuple[float, float]:
+    """GFLOP/s of a 512 x 512 by 512 x 1024 product: by torch's `@`, and by the faster of that and our own route."""
+    left, right = (torch.randn(512, width, device=device).to(dtype) for width in (512, 1024))
+
+    def rate(multiply: Callable[[], Tensor]) -> float:
+        return 2 * 512 * 512 * 1024 / 1e9 / statistics.median(seconds(multiply, device) for _ in range(30))
+
+    plain = rate(lambda: left @ right)
+    return plain, max(plain, rate(lambda: product(left, right.T)))
+
+
+def useful_gflop(model: nn.Module, batches: Iterable[Any]) -> float:
+    """Three times the forward pass's products with weight matrices, without padding. Nothing else counts as work."""
+    multiplications = 0
+
+    def count(layer: nn.Module, inputs: tuple[Any, ...]) -> None:
+        nonlocal multiplications
+        rows = len(inputs[-1])
+        if isinstance(layer, Linear):
+            multiplications += rows * layer.weight.numel()
+        elif isinstance(layer, BiGru):  # a problem's first word has no state to multiply
+            with_state = rows - inputs[0].step_sizes[0]
+            multiplications += rows * layer.input_weight.numel() + with_state * layer.state_weight.numel()
+
+    hooks = [layer.register_forward_pre_hook(count) for layer in model.modules() if isinstance(layer, Linear | BiGru)]
+    for batch in batches:
+        model(batch)
+    for hook in hooks:
+        hook.remove()
+    return 3 * 2 * multiplications / 1e9
+
+
+def peak_memory_mb() -> float:
+    """This process's greatest resident size. Linux gives it in KB and macOS in bytes."""
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)

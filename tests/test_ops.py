@@ -1,0 +1,67 @@
+"""Each fast operation against the plain one."""
+
+import numpy as np
+import pytest
+import torch
+
+from hms_dgl.graph.edges import Edges
+from hms_dgl.graph.layout import Packing
+from hms_dgl.ops.arithmetic import Arithmetic
+from hms_dgl.ops.attention import attend
+from hms_dgl.ops.dropout import Dropout
+from hms_dgl.ops.gru import BiGru
+from hms_dgl.ops.products import product, weight_gradient
+
+
+def with_gradients(output, inputs):
+    weights = torch.randn(output.shape, generator=torch.Generator().manual_seed(1), dtype=output.dtype)
+    return output, *torch.autograd.grad(output, inputs, weights)
+
+
+def test_dgl_and_its_twin_agree():
+    torch.manual_seed(0)
+    edges = Edges.of(np.array([4, 0, 2, 2, 1, 0]), np.array([3, 0, 1, 2]), 6)  # target 1 and sources 3, 5 have none
+    scores, values = (torch.randn(6) + 200).requires_grad_(), torch.randn(6, 5, requires_grad=True)
+    results = []
+    for kernels in ("dgl", "torch"):
+        with Arithmetic(kernels).forward_pass():
+            results.append(with_gradients(attend(edges, scores, values), (scores, values)))
+    torch.testing.assert_close(*results)
+    torch.testing.assert_close(results[0][0][0], scores[:3].softmax(0) @ values[[4, 0, 2]])
+
+
+@pytest.mark.parametrize("lengths", [[3, 1, 7, 3], [1, 1]])
+def test_the_gru_is_torchs(lengths):
+    torch.manual_seed(0)
+    layer, packing = BiGru(4, 6).double(), Packing.of(np.array(lengths))
+    torch.nn.init.normal_(layer.bias)
+    words = torch.randn(sum(lengths), 4, dtype=torch.float64, requires_grad=True)
+    ours, theirs = (
+        with_gradients(torch.cat(list(way(packing, words))), (words, *layer.parameters()))
+        for way in (layer.by_hand, layer.by_torch)
+    )
+    torch.testing.assert_close(ours, theirs)
+
+
+@pytest.mark.parametrize(("dtype", "tolerance"), [(torch.float32, 1e-5), (torch.bfloat16, 1e-2)])
+@pytest.mark.parametrize("count", [0, 1, 16, 203, 1100])
+@pytest.mark.parametrize(("inputs", "outputs"), [(24, 40), (40, 1)])
+def test_products_at_every_padding(count, inputs, outputs, dtype, tolerance):
+    torch.manual_seed(0)
+    rows, gradients, weight = torch.randn(count, inputs), torch.randn(count, outputs), torch.randn(outputs, inputs)
+    for found, expected in [
+        (product(rows, weight.to(dtype)), rows @ weight.T),
+        (product(gradients, weight.to(dtype).T), gradients @ weight),
+        (weight_gradient(gradients, rows, dtype), gradients.T @ rows),
+    ]:
+        assert found.shape == expected.shape
+        assert (found - expected).norm() <= tolerance * expected.norm()
+
+
+def test_dropout_drops_its_share_and_keeps_the_mean():
+    torch.manual_seed(0)
+    layer, ones = Dropout(0.3), torch.ones(301, 333)
+    dropped = layer(ones)
+    assert (dropped == 0).float().mean() == pytest.approx(0.3, abs=0.01)
+    assert dropped.mean() == pytest.approx(1, abs=0.01)
+    assert layer.eval()(ones) is ones
