@@ -141,8 +141,8 @@ def _measure(arguments: argparse.Namespace) -> dict[str, Any]:
     data = load_data(dataset, options)
     if given and given[1].language != data.corpus.language:
         raise SettingError(f"--model {arguments.model} does not read the language of {dataset}")
-    splits = (data.corpus.select(split) for split in (data.folds[0].train, data.folds[0].validation))
-    benchmark = Benchmark(*splits, options.cache_dir, Effort(1, 1, 0, 16) if arguments.quick else Effort())
+    training, validation = (data.corpus.select(split) for split in (data.folds[0].train, data.folds[0].validation))
+    benchmark = Benchmark(training, validation, options.cache_dir, Effort(1, 1, 0, 16) if arguments.quick else Effort())
     exact = Hardware.choose(arguments.device, "float32", arguments.kernels)
     choices = {"float32": exact}
     if has_bfloat16(device) and arguments.precision != "float32":

@@ -89,7 +89,7 @@ def _device(name: str) -> torch.device:
     kind, _, number = name.partition(":")
     if name != "auto" and (kind != "cuda" or not (number or "0").isdecimal()):
         raise SettingError(f"--device {name}: choose auto, cpu, cuda or cuda:N")
-    index = int(number or os.environ.get("LOCAL_RANK", 0))
+    index = int(number or os.environ.get("LOCAL_RANK", "0"))
     if index >= torch.cuda.device_count():
         raise SettingError(f"--device {name}: torch {torch.__version__} sees {torch.cuda.device_count()} CUDA devices")
     return torch.device("cuda", index)

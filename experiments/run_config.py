@@ -71,6 +71,7 @@ def digest_of(corpus: Corpus) -> str:
     """Changes when a release reads the same files differently."""
     graphs = corpus.graphs
     digest = hashlib.sha256(repr((graphs.strings, [example.template for example in corpus.examples])).encode())
-    for column in (*(graphs.words[name] for name in sorted(graphs.words)), graphs.clause_words.counts):
-        digest.update(column.tobytes())
+    for name in sorted(graphs.words):
+        digest.update(graphs.words[name].tobytes())
+    digest.update(graphs.clause_words.counts.tobytes())
     return digest.hexdigest()[:12]

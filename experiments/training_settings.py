@@ -10,7 +10,9 @@ from hms_dgl.settings import Settings
 class TrainingSettings(Settings):
     epochs: int = Field(default=80, ge=1, description="passes over the training split")
     batch_size: int = Field(default=64, ge=1, description="problems in one update, over all processes together")
-    optimiser: Literal["adam", "muon"] = Field(default="adam", description="muon trains the hidden matrices, AdamW the rest")
+    optimiser: Literal["adam", "muon"] = Field(
+        default="adam", description="muon trains the hidden matrices, AdamW the rest"
+    )
     learning_rate: float = Field(default=0.001, gt=0, description="Adam's rate")
     adam_beta2: float = Field(default=0.999, ge=0, lt=1, description="Adam's second beta")
     muon_rate: float = Field(default=0.015, gt=0, description="Muon's rate")
@@ -19,5 +21,7 @@ class TrainingSettings(Settings):
     clip: float = Field(default=0.0, ge=0, description="greatest norm of the gradient; 0 for no limit")
     schedule: Literal["halving", "trapezoid"] = Field(default="halving", description="the course of the learning rates")
     halve_every: int = Field(default=20, ge=1, description="halving: epochs between halvings")
-    decay_share: float = Field(default=0.6, gt=0, le=1, description="trapezoid: the last share of steps, which falls to zero")
+    decay_share: float = Field(
+        default=0.6, gt=0, le=1, description="trapezoid: the last share of steps, which falls to zero"
+    )
     warmup_steps: int = Field(default=0, ge=0, description="steps over which the rates rise from zero")

@@ -38,14 +38,15 @@ def solve(left: Side, right: Side) -> Expression:
         left, right = right, left
     # While the unknown is in one place, undo the operation around it, as a pupil would.
     while isinstance(right, Expression) and isinstance(left, OpenOperation) and left.operator in _INVERSE:
-        if isinstance(left.right, Expression):
-            left, right = left.left, Operation(_INVERSE[left.operator], right, left.right)
-        elif not isinstance(left.left, Expression):
+        operator, first, second = left.operator, left.left, left.right
+        if isinstance(second, Expression):
+            left, right = first, Operation(_INVERSE[operator], right, second)
+        elif not isinstance(first, Expression):
             break
-        elif left.operator in "+*":
-            left, right = left.right, Operation(_INVERSE[left.operator], right, left.left)
+        elif operator in "+*":
+            left, right = second, Operation(_INVERSE[operator], right, first)
         else:
-            left, right = left.right, Operation(left.operator, left.left, right)
+            left, right = second, Operation(operator, first, right)
     if isinstance(left, Unknown) and isinstance(right, Expression):
         return right
     (left_slope, left_offset), (right_slope, right_offset) = _line(left), _line(right)

@@ -21,5 +21,6 @@ class Gate(nn.Module):
         self.both = Linear(inputs, 2 * outputs)
 
     def forward(self, rows: Tensor) -> Tensor:  # (rows, inputs) -> (rows, outputs)
-        gate, value = self.both(rows).chunk(2, dim=1)
+        both: Tensor = self.both(rows)
+        gate, value = both.chunk(2, dim=1)
         return gate.sigmoid() * value.tanh()

@@ -59,7 +59,8 @@ class _Recurrence(torch.autograd.Function):
         hidden = state_weight.shape[1]
         inputs = words.index_select(0, order)
         gates = product(inputs, input_weight)
-        states, recollections = words.new_empty(2, len(words), hidden)  # h, and W_hn h + b_hn
+        states = words.new_empty(len(words), hidden)
+        recollections = torch.empty_like(states)  # W_hn h + b_hn
         state = words.new_zeros(sizes[0], hidden)
         gate_bias, recall_bias = bias.split(3 * hidden)
         steps = zip(gates.split(sizes), recollections.split(sizes), states.split(sizes), strict=True)
