@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 import torch
 
-from experiments.batching import loaded, ordered_batches
+from experiments.batching import loaded
 from experiments.hardware import Hardware, has_bfloat16
 from experiments.presets import resolve
 from experiments.reference import Reference
 from experiments.timing import peak_memory_mb, product_rates, seconds, spread, useful_gflop
 from experiments.training import Trainer
-from experiments.word_problems import SEARCH_BATCH, WordProblems, is_right, new_model, predict
+from experiments.word_problems import WordProblems, in_batches, is_right, new_model, predict
 from experiments.world import World
 from hms_dgl.corpus import Corpus
 from hms_dgl.errors import SettingError, run_command
@@ -50,7 +50,8 @@ class Benchmark:
         """Whole steps on batches that were not seen before. Each round is set against the limit just beside it."""
         model_settings, settings = resolve("hms", preset, {"word2vec": False})
         model = new_model("hms", model_settings, self.training, 0, self.cache_dir)
-        task, effort, device = WordProblems(model, self.training, self.validation), self.effort, hardware.device
+        task = WordProblems(model, self.training, self.validation, settings.reversal)
+        effort, device = self.effort, hardware.device
         trainer = Trainer(model, task, settings, 0, hardware, World())
         plans = chain.from_iterable(map(trainer.plan, count()))
         list(trainer.steps(list(islice(plans, effort.warm_up)), 0))
@@ -78,11 +79,10 @@ class Benchmark:
         """Both sides include cutting their batches."""
         usable = np.flatnonzero([not model.obstacle(example) for example in self.validation.examples])
         problems = self.validation.select(np.resize(usable, self.effort.searched))
-        plan = ordered_batches(problems.graphs.problem_words.counts, SEARCH_BATCH)
 
         def forward() -> None:
             with torch.no_grad(), hardware.arithmetic.forward_pass():
-                for batch in loaded(model.batcher(problems, True), plan, hardware.device):
+                for _, batch in in_batches(model, problems, hardware, targets=True):
                     model(batch)
 
         right = sum(map(is_right, predict(model, problems, hardware), problems.examples))

@@ -75,8 +75,12 @@ class Experiment:
         config, corpus, fold = self.config, self.data.corpus, self.data.folds[number - 1]
         model_settings, training_settings = config.settings()
         training = corpus.select(fold.train)
-        model = new_model(config.model, model_settings, training, config.seed, self.cache_dir)
-        task = WordProblems(model, training, corpus.select(fold.validation))
+        model = new_model(
+            config.model, model_settings, training, config.seed, self.cache_dir, training_settings.members
+        )
+        task = WordProblems(model, training, corpus.select(fold.validation), training_settings.reversal)
+        with self.hardware.arithmetic.forward_pass():
+            model.to(self.hardware.device).precompute(corpus, self.cache_dir)
         if self.world.writes:
             weights = sum(weight.numel() for weight in model.parameters())
             print(f"{weights:,} weights; {len(task.lengths):,} of {len(training):,} training problems can be used")

@@ -12,13 +12,15 @@ class Optimiser:
     def __init__(self, model: Model, settings: TrainingSettings, steps_per_epoch: int) -> None:
         self._settings, self._steps_per_epoch = settings, steps_per_epoch
         self._weights = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
-        hidden = {id(weight) for weight in model.hidden_matrices()} if settings.optimiser == "muon" else set()
-        matrices = [weight for weight in self._weights.values() if id(weight) in hidden]
-        others = [weight for weight in self._weights.values() if id(weight) not in hidden]
-        adam = torch.optim.AdamW(
-            others, settings.learning_rate, (0.9, settings.adam_beta2), weight_decay=settings.weight_decay, fused=True
-        )
-        self._parts: list[torch.optim.Optimizer] = [adam]
+        gentle = dict.fromkeys(model.pretrained_weights())
+        hidden = model.hidden_matrices() if settings.optimiser == "muon" else []
+        matrices = dict.fromkeys(weight for weight in hidden if weight not in gentle)
+        others = [weight for weight in self._weights.values() if weight not in gentle and weight not in matrices]
+        self._parts: list[torch.optim.Optimizer] = [
+            torch.optim.AdamW(weights, rate, (0.9, settings.adam_beta2), weight_decay=settings.weight_decay, fused=True)
+            for weights, rate in ((others, settings.learning_rate), (list(gentle), settings.pretrained_rate))
+            if weights
+        ]
         if matrices:
             self._parts.append(Muon(matrices, settings.muon_rate, settings.weight_decay, settings.muon_block))
 

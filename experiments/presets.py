@@ -9,35 +9,37 @@ from hms_dgl.models.hms_settings import HmsSettings
 from hms_dgl.models.registry import find_model
 from hms_dgl.settings import Settings, unknown
 
-PRESETS: dict[str, dict[str, Any]] = {
-    "paper": {},
-    "fast": {
-        "hidden": 256,
-        "layers": 2,
-        "word_dropout": 0.05,
-        "encoder_dropout": 0.3,
-        "dropout": 0.15,
-        "min_word_count": 3,
-        "word2vec": False,
-        "spelling": True,
-        "relations": True,
-        "number_features": True,
-        "plausibility": 1.0,
-        "epochs": 12,
-        "batch_size": 128,
-        "optimiser": "muon",
-        "learning_rate": 0.003,
-        "adam_beta2": 0.98,
-        "weight_decay": 0.05,
-        "clip": 1.0,
-        "schedule": "trapezoid",
-        "warmup_steps": 60,
-    },
+_FAST: dict[str, Any] = {
+    "hidden": 256,
+    "layers": 2,
+    "word_dropout": 0.05,
+    "encoder_dropout": 0.3,
+    "dropout": 0.2,
+    "min_word_count": 3,
+    "word2vec": False,
+    "spelling": True,
+    "relations": True,
+    "number_features": True,
+    "matches": True,
+    "plausibility": 1.5,
+    "role_loss": 1.0,
+    "epochs": 32,
+    "batch_size": 128,
+    "optimiser": "muon",
+    "learning_rate": 0.008,
+    "adam_beta2": 0.98,
+    "weight_decay": 0.05,
+    "clip": 1.0,
+    "schedule": "trapezoid",
+    "warmup_steps": 60,
+    "reversal": 0.3,
 }
 
-# An epoch of a small training split has few updates, so it takes more epochs of smaller batches.
+PRESETS: dict[str, dict[str, Any]] = {"paper": {}, "fast": _FAST}
+
+# An epoch of a small training split has few updates, so its batches are smaller.
 SMALL_SPLIT = 5000
-FOR_SMALL_SPLITS: dict[str, dict[str, Any]] = {"fast": {"epochs": 25, "batch_size": 64}}
+FOR_SMALL_SPLITS: dict[str, dict[str, Any]] = {"fast": {"batch_size": 64}}
 
 
 def resolve(

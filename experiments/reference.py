@@ -13,6 +13,7 @@ from hms_dgl.expressions.templates import Template, places_of
 from hms_dgl.expressions.tree import OPERATORS
 from hms_dgl.models.encoder import CLAUSE_POSITIONS
 from hms_dgl.models.hms import Hms
+from hms_dgl.models.roles import roles_of
 from hms_dgl.models.vocabulary import ABSENT
 from hms_dgl.parsers.trees import ROOT
 
@@ -20,13 +21,13 @@ from hms_dgl.parsers.trees import ROOT
 class Reference:
     def __init__(self, model: Hms, problem: Corpus, features: Tensor) -> None:
         """Encode a corpus of one problem, whose words have these rows of the vocabulary."""
-        self.settings, self.generated = model.settings, model.generated
+        self.settings, self.generated, self.example = model.settings, model.generated, problem.examples[0]
         self.weights = dict(model.named_parameters())
         self.heads = problem.graphs.words["head"].tolist()
         runs = problem.graphs.clause_words
         self.spans = [range(start, start + count) for start, count in zip(runs.starts, runs.counts, strict=True)]
         self.words, self.root_goal = self.word_level(features)
-        self.quantities = [self.words[quantity.word] for quantity in problem.examples[0].quantities]
+        self.quantities = [self.words[quantity.word] for quantity in self.example.quantities]
         if self.settings.hierarchy:
             self.clauses = self.problem_level([self.clause_level(span) for span in self.spans])
             self.root_goal = self.clauses[-1]
@@ -121,6 +122,20 @@ class Reference:
         right_loss, right = self.decode(self.gate("right", for_right, left), symbols)
         return loss + left_loss + right_loss, self.gate("subtree", left, right, embedding)
 
+    def role_loss(self, template: Template) -> Tensor:
+        """The extra loss of the `fast` preset, which the paper does not have."""
+        loss = torch.zeros(())
+        for quantity, role in zip(self.example.quantities, roles_of(template, self.example.quantities), strict=True):
+            clause = [
+                self.clauses[k]
+                for k, span in enumerate(self.spans)
+                if self.settings.hierarchy and quantity.word in span
+            ]
+            hidden = relu(self.linear("roles.hidden", cat([self.words[quantity.word], *clause, self.root_goal])))
+            loss = loss - (self.weights["roles.roles.weight"] @ hidden).log_softmax(0)[role]
+        return loss
+
     def loss(self, template: Template) -> Tensor:
         """Eq. 21."""
-        return self.decode(self.root_goal, iter(template))[0]
+        loss, weight = self.decode(self.root_goal, iter(template))[0], self.settings.role_loss
+        return loss + weight * self.role_loss(template) if weight else loss

@@ -16,7 +16,7 @@ class TrainingSettings(Settings):
     learning_rate: float = Field(default=0.001, gt=0, description="Adam's rate")
     adam_beta2: float = Field(default=0.999, ge=0, lt=1, description="Adam's second beta")
     muon_rate: float = Field(default=0.015, gt=0, description="Muon's rate")
-    muon_block: int = Field(default=64, ge=1, description="Muon orthogonalises this many rows at a time")
+    muon_block: int = Field(default=16, ge=1, description="Muon orthogonalises this many rows at a time")
     weight_decay: float = Field(default=0.0, ge=0, description="decoupled weight decay")
     clip: float = Field(default=0.0, ge=0, description="greatest norm of the gradient; 0 for no limit")
     schedule: Literal["halving", "trapezoid"] = Field(default="halving", description="the course of the learning rates")
@@ -25,3 +25,6 @@ class TrainingSettings(Settings):
         default=0.6, gt=0, le=1, description="trapezoid: the last share of steps, which falls to zero"
     )
     warmup_steps: int = Field(default=0, ge=0, description="steps over which the rates rise from zero")
+    pretrained_rate: float = Field(default=0.0001, gt=0, description="Adam's rate for a pretrained encoder's layers")
+    reversal: float = Field(default=0.0, ge=0, le=1, description="share of problems made to ask for another quantity")
+    members: int = Field(default=1, ge=1, description="copies of the model that train together and pool their answers")

@@ -1,5 +1,7 @@
 """Word problems as a task for the trainer."""
 
+import random
+from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -9,11 +11,13 @@ import torch
 
 from experiments.batching import loaded, ordered_batches
 from experiments.hardware import Hardware
+from experiments.reversal import with_reversals
 from experiments.world import World
 from hms_dgl.corpus import Corpus, Example
 from hms_dgl.errors import DataError
 from hms_dgl.graph.indices import Indices
 from hms_dgl.models.base import Model, Prediction
+from hms_dgl.models.ensemble import Ensemble
 from hms_dgl.models.registry import find_model
 from hms_dgl.settings import Settings
 from preprocess.word2vec import word_vectors
@@ -23,17 +27,19 @@ SEARCH_BATCH = 128
 
 
 class WordProblems:
-    def __init__(self, model: Model, training: Corpus, validation: Corpus) -> None:
+    def __init__(self, model: Model, training: Corpus, validation: Corpus, reversal: float = 0) -> None:
         usable = np.flatnonzero([not model.obstacle(example) for example in training.examples])
         if not len(usable):
             raise DataError(f"no training problem can be used; the first: {model.obstacle(training.examples[0])}")
         self.training = training.select(usable)
         self.lengths = self.training.graphs.problem_words.counts
-        self._model, self._validation = model, validation
-        self._batcher = model.batcher(self.training, targets=True)
+        self._model, self._validation, self._reversal = model, validation, reversal
 
     def batch(self, examples: Indices) -> Any:
-        return self._batcher(examples)
+        problems = self.training.select(examples)
+        if self._reversal:  # seeded by the batch, which the run's seed and the epoch decide
+            problems = with_reversals(problems, self._reversal, random.Random(examples.tobytes()))
+        return self._model.batch(problems, targets=True)
 
     def validate(self, hardware: Hardware, world: World) -> float:
         own = world.own_share(np.arange(len(self._validation)))
@@ -44,27 +50,38 @@ class WordProblems:
         return world.total(right) / len(self._validation)
 
 
-def new_model(name: str, settings: Settings, training: Corpus, seed: int, cache_dir: Path) -> Model:
+def new_model(name: str, settings: Settings, training: Corpus, seed: int, cache_dir: Path, members: int = 1) -> Model:
     torch.manual_seed(seed)
-    model = find_model(name)[0].prepare(settings, training)
+    model_type, _ = find_model(name)
+    models = [model_type.prepare(settings, training) for _ in range(members)]
+    for model in models:
+        _start_from_word2vec(model, training, cache_dir)
+    return Ensemble.of(models)
+
+
+def _start_from_word2vec(model: Model, training: Corpus, cache_dir: Path) -> None:
     if wanted := model.word_vectors():
         words, rows = wanted
         vectors = word_vectors(training, rows.shape[1], cache_dir)
         for word, row in zip(words, rows.detach(), strict=True):
             if word in vectors:
                 row.copy_(torch.tensor(vectors[word]))
-    return model
 
 
 def predict(model: Model, corpus: Corpus, hardware: Hardware) -> list[list[Prediction]]:
     """Each problem's answers, best first."""
     model.to(hardware.device).eval()
-    plan = ordered_batches(corpus.graphs.problem_words.counts, SEARCH_BATCH)
     beams: dict[int, list[Prediction]] = {}
     with torch.no_grad(), hardware.arithmetic.forward_pass():
-        for problems, batch in zip(plan, loaded(model.batcher(corpus, False), plan, hardware.device), strict=True):
+        for problems, batch in in_batches(model, corpus, hardware, targets=False):
             beams.update(zip(problems.tolist(), model.predict(batch), strict=True))
     return [beams[problem] for problem in range(len(corpus))]
+
+
+def in_batches(model: Model, corpus: Corpus, hardware: Hardware, targets: bool) -> Iterator[tuple[Indices, Any]]:
+    plan = ordered_batches(corpus.graphs.problem_words.counts, SEARCH_BATCH)
+    batches = loaded(lambda problems: model.batch(corpus.select(problems), targets), plan, hardware.device)
+    return zip(plan, batches, strict=True)
 
 
 def is_right(beam: list[Prediction], example: Example) -> bool:

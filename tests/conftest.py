@@ -24,7 +24,8 @@ torch.set_num_threads(1)
 ROOT = Path(__file__).parent.parent
 DATA_DIR = os.environ.get("HMS_DATA_DIR", "")
 CPU = Hardware.choose("cpu", "float32")
-FAST = {"layers": 2, "spelling": True, "relations": True, "number_features": True}  # what `fast` adds to the network
+# What `fast` adds to the network.
+FAST = {"layers": 2, "spelling": True, "relations": True, "number_features": True, "matches": True, "role_loss": 0.7}
 TINY_RUN = ["--dataset", "sample", "--epochs", "1", "--set", "hidden=16", "--set", "max_symbols=7", "--threads", "1"]
 
 # What the sample lacks: a number twice, no number, one word, no operator, deep trees on both sides, many clauses.
@@ -43,6 +44,7 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.setenv("HMS_CACHE_DIR", str(tmp_path / "cache"))
     monkeypatch.setenv("STANZA_RESOURCES_DIR", str(tmp_path / "stanza"))
     monkeypatch.setenv("STANZA_RESOURCES_URL", (tmp_path / "nowhere").as_uri())
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     monkeypatch.delenv("HMS_DATA_DIR", raising=False)
     monkeypatch.delenv("HMS_MIRROR", raising=False)
@@ -78,4 +80,4 @@ def tiny_model(corpus, seed=0, **changes):
 
 
 def batch_of(model, corpus, problems=None, targets=True):
-    return model.batcher(corpus, targets)(np.arange(len(corpus)) if problems is None else np.array(problems))
+    return model.batch(corpus if problems is None else corpus.select(np.array(problems)), targets)

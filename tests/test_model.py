@@ -6,6 +6,7 @@ import torch
 from conftest import FAST, batch_of, tiny_model, unparsed
 
 from hms_dgl.corpus import Corpus
+from hms_dgl.models.matches import MATCHES, matches
 from hms_dgl.models.vocabulary import NUMBER, UNKNOWN
 from hms_dgl.parsers.trees import ROOT, Parser, Tree
 from hms_dgl.records import Record
@@ -58,3 +59,10 @@ def test_the_loss_of_a_repeated_number_sums_both_places():
 
     assert corpus.examples[0].template == ("#0,1",)
     torch.testing.assert_close(probability("#0,1"), probability("#0") + probability("#1"))
+
+
+def test_matches_stay_within_a_problem():
+    corpus = unparsed([("Figs cost , limes cost , fig price", "1"), ("limes", "1")])
+    found = [MATCHES[match] for match in matches(corpus.graphs)]
+    assert found[:5] == ["once, asked", "again", "again", "once", "again"]
+    assert found[6:] == ["asks, once", "asks, new", "asks, new"]

@@ -11,7 +11,7 @@ from hms_dgl.ops.arithmetic import Arithmetic
 VARIANTS = {
     "paper": {},
     "fast": FAST,
-    "no-hierarchy": {"hierarchy": False},
+    "no-hierarchy": {"hierarchy": False, "role_loss": 1},
     "no-dependency": {"dependency": False},
     "no-pointer": {"pointer": False},
 }

@@ -24,7 +24,8 @@ def searching_model(corpus, seed=0, **changes):
 def forced_scores(model, corpus, problem, templates):
     copies = corpus.select(np.full(len(templates), problem))
     examples = [replace(corpus.examples[problem], template=template) for template in templates]
-    return (-model(batch_of(model, replace(copies, examples=examples)))).tolist()
+    batch = batch_of(model, replace(copies, examples=examples))
+    return (-model.decoder(model.encode(batch), batch.targets)).tolist()
 
 
 def all_templates(leaves, operators):
@@ -93,7 +94,8 @@ def test_a_wide_beam_finds_what_exhaustive_search_finds(changes):
     (beam,) = model.predict(batch_of(model, corpus, targets=False))
     expected = dict(zip(valued, forced_scores(model, corpus, 0, valued), strict=True))
     assert {one.template: one.log_probability for one in beam} == pytest.approx(expected)
-    assert [one.log_probability for one in beam] == pytest.approx(sorted(expected.values(), reverse=True))
+    if not model.roles:
+        assert [one.log_probability for one in beam] == pytest.approx(sorted(expected.values(), reverse=True))
 
 
 @pytest.mark.parametrize("changes", [{}, FAST, {"hierarchy": False}], ids=["paper", "fast", "no-hierarchy"])

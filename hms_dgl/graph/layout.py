@@ -134,6 +134,7 @@ class Layout:
     clause_positions: Tensor  # (clauses,)
     questions: Tensor  # (problems,) the clause that gives the root goal
     quantity_words: Tensor  # (quantities,)
+    quantity_problems: Tensor  # (quantities,)
 
     @classmethod
     def of(cls, graph: dgl.DGLGraph) -> "Layout":
@@ -151,4 +152,5 @@ class Layout:
             torch.from_numpy(feature_of(graph, "clause", "position")),
             torch.from_numpy(edges_of(graph, heterograph.ASKS)[0]),
             torch.from_numpy(quantity_words),
+            torch.from_numpy(owners(quantity_counts)),
         )

@@ -1,16 +1,15 @@
 """What the trainer and the evaluator know of a model."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from torch import Tensor, nn
 
 from hms_dgl.corpus import Corpus, Example
 from hms_dgl.expressions.templates import Template
-from hms_dgl.graph.indices import Indices
 from hms_dgl.settings import Settings
 
 
@@ -19,6 +18,11 @@ class Prediction:
     template: Template
     value: Fraction
     log_probability: float
+    bonus: float = 0.0  # what the ranking adds for evidence that the search did not have
+
+    @property
+    def score(self) -> float:
+        return self.log_probability + self.bonus
 
 
 class Model(nn.Module, ABC):
@@ -44,8 +48,8 @@ class Model(nn.Module, ABC):
         """Why the model cannot train on this example; empty if it can."""
 
     @abstractmethod
-    def batcher(self, corpus: Corpus, targets: bool) -> Callable[[Indices], Any]:
-        """A function from problems of the corpus to a batch on the host: tensors in dataclasses, lists and tuples."""
+    def batch(self, problems: Corpus, targets: bool) -> Any:
+        """The problems as one batch on the host: tensors in dataclasses, lists and tuples."""
 
     @abstractmethod
     def forward(self, batch: Any) -> Tensor:
@@ -58,6 +62,13 @@ class Model(nn.Module, ABC):
     def word_vectors(self) -> tuple[list[str], Tensor] | None:
         """The words and their embedding rows, if these are to start from word2vec."""
         return None
+
+    def precompute(self, corpus: Corpus, cache_dir: Path) -> None:
+        """Before training, cache whatever no epoch will change. Results must not depend on it."""
+
+    def pretrained_weights(self) -> list[nn.Parameter]:
+        """The weights that were learned elsewhere, and train at a gentler rate."""
+        return []
 
     def hidden_matrices(self) -> list[nn.Parameter]:
         """The weights that map one hidden vector to another, which Muon may train."""

@@ -18,6 +18,12 @@ CLAUSE_POSITIONS = 32  # later clauses share the last
 
 
 @dataclass(frozen=True)
+class WordInputs:
+    features: Tensor  # (words, features) rows of the vocabulary, the word's own first
+    pretrained: Tensor | None = None  # (words, pretrained_width)
+
+
+@dataclass(frozen=True)
 class Encoding:
     words: Tensor  # (words, hidden) h
     clauses: Tensor | None  # (clauses, hidden) c^s; None from an encoder with no clause level
@@ -31,18 +37,22 @@ class WordLevel(nn.Module):
         super().__init__()
         self.embedding = nn.EmbeddingBag(vocabulary_size, settings.embedding, mode="sum")
         nn.init.normal_(self.embedding.weight, std=0.3)
-        widths = [settings.embedding] + [settings.hidden] * (settings.layers - 1)
+        inputs = settings.embedding + settings.pretrained_width * bool(settings.pretrained)
+        widths = [inputs] + [settings.hidden] * (settings.layers - 1)
         self.layers = nn.ModuleList(BiGru(width, settings.hidden) for width in widths)
         self.dropout = Dropout(settings.encoder_dropout)
         self.word_dropout = settings.word_dropout
 
-    def forward(self, packing: Packing, features: Tensor) -> tuple[Tensor, Tensor]:
-        """(words, features) -> h (words, hidden), and the two directions' final states summed (problems, hidden)"""
+    def forward(self, packing: Packing, inputs: WordInputs) -> tuple[Tensor, Tensor]:
+        """-> h (words, hidden), and the two directions' final states summed (problems, hidden)"""
+        features = inputs.features
         if self.training and self.word_dropout:
             features = features.clone()
             lost = torch.rand(len(features), device=features.device) < self.word_dropout
             features[:, 0].masked_fill_(lost & (features[:, 0] != NUMBER), UNKNOWN)
         words = self.embedding(features, per_sample_weights=(features != ABSENT).to(self.embedding.weight.dtype))
+        if inputs.pretrained is not None:
+            words = torch.cat([words, inputs.pretrained], dim=1)
         for depth, layer in enumerate(self.layers):
             states, ends = layer(packing, self.dropout(words))
             words = words + states if depth else states
@@ -124,8 +134,8 @@ class Encoder(nn.Module):
             self.clause_level = (DependencyClauses if settings.dependency else FlatClauses)(settings.hidden)
             self.problem_level = ProblemLevel(settings)
 
-    def forward(self, layout: Layout, features: Tensor) -> Encoding:
-        words, ends = self.word_level(layout.packing, features)
+    def forward(self, layout: Layout, inputs: WordInputs) -> Encoding:
+        words, ends = self.word_level(layout.packing, inputs)
         if not self.hierarchy:
             return Encoding(words, None, ends)
         clauses = self.problem_level(layout, self.clause_level(layout, words))

@@ -1,28 +1,35 @@
 """HMS: the encoder, the decoder and the search, joined into a model."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from pathlib import Path
 from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
 
 from hms_dgl.corpus import Corpus, Example
+from hms_dgl.errors import StorageError
 from hms_dgl.expressions.templates import constants_of
 from hms_dgl.expressions.tree import OPERATORS
 from hms_dgl.graph.backend import dgl
 from hms_dgl.graph.heterograph import to_heterograph
-from hms_dgl.graph.indices import Indices
 from hms_dgl.graph.layout import Layout
 from hms_dgl.models.base import Model, Prediction
 from hms_dgl.models.decoder import Decoder, Memory
-from hms_dgl.models.encoder import Encoder
+from hms_dgl.models.encoder import Encoder, WordInputs
 from hms_dgl.models.hms_settings import HmsSettings
 from hms_dgl.models.plausibility import Plausibility
+from hms_dgl.models.ranking import by_answer
+from hms_dgl.models.roles import RoleClassifier, roles_of
 from hms_dgl.models.search import BeamSearch
 from hms_dgl.models.targets import Targets, schedule
 from hms_dgl.models.vocabulary import Vocabulary
+from hms_dgl.pretrained.checkpoint import full_name
+from hms_dgl.pretrained.reader import Pieces, PretrainedReader
+from hms_dgl.text.problem import Quantity
 
 
 @dataclass(frozen=True)
@@ -31,7 +38,9 @@ class Batch:
     graph: dgl.DGLGraph
     layout: Layout
     features: Tensor  # (words, features) rows of the vocabulary
+    pieces: Pieces | None
     targets: Targets | None
+    roles: Tensor | None  # (quantities,) the right ones
 
 
 class Hms(Model):
@@ -43,24 +52,31 @@ class Hms(Model):
         super().__init__()
         self.settings, self.vocabulary, self.plausibility = settings, vocabulary, plausibility
         self.generated = [*OPERATORS, *constants]
+        self.pretrained = PretrainedReader(settings) if settings.pretrained else None
         self.encoder = self.make_encoder()
         self.decoder = Decoder(settings, len(self.generated))
+        self.roles = RoleClassifier(settings) if settings.role_loss else None
 
     def make_encoder(self) -> nn.Module:
-        """Override this to try another encoder: any module from a `Layout` and word features to an `Encoding`."""
+        """Override this to try another encoder: any module from a `Layout` and `WordInputs` to an `Encoding`."""
         return Encoder(self.settings, len(self.vocabulary.features))
 
     @classmethod
     def prepare(cls, settings: HmsSettings, training: Corpus) -> Self:
         counts = Counter(constant for example in training.examples for constant in constants_of(example.template or ()))
         constants = sorted(constant for constant, count in counts.items() if count >= settings.min_constant_count)
-        return cls(settings, Vocabulary.count(training, settings), constants, Plausibility.learn(training.examples))
+        settings = settings.model_copy(update={"pretrained": full_name(settings.pretrained, training.language)})
+        model = cls(settings, Vocabulary.count(training, settings), constants, Plausibility.learn(training.examples))
+        if model.pretrained:
+            model.pretrained.standardise(training.graphs)
+        return model
 
     def describe(self) -> dict[str, Any]:
         return {
             "settings": self.settings.model_dump(),
             "constants": self.generated[len(OPERATORS) :],
             "plausibility": self.plausibility.log_ratios,
+            "pretrained_digest": self.pretrained.frozen.digest if self.pretrained else None,
             "vocabulary": self.vocabulary.features,
         }
 
@@ -68,7 +84,17 @@ class Hms(Model):
     def restore(cls, description: dict[str, Any]) -> Self:
         settings: Any = cls.settings_type.checked(description["settings"])
         vocabulary = Vocabulary(description["vocabulary"], settings)
-        return cls(settings, vocabulary, description["constants"], Plausibility(description["plausibility"]))
+        model = cls(settings, vocabulary, description["constants"], Plausibility(description["plausibility"]))
+        if model.pretrained and model.pretrained.frozen.digest != description["pretrained_digest"]:
+            raise StorageError(f"{settings.pretrained} no longer has the weights that this model was trained on")
+        return model
+
+    def precompute(self, corpus: Corpus, cache_dir: Path) -> None:
+        if self.pretrained:
+            self.pretrained.fill_cache(corpus.graphs, cache_dir / "pretrained")
+
+    def pretrained_weights(self) -> list[nn.Parameter]:
+        return list(self.pretrained.tuned.parameters()) if self.pretrained else []
 
     def word_vectors(self) -> tuple[list[str], Tensor] | None:
         if self.settings.word2vec and isinstance(self.encoder, Encoder):
@@ -81,39 +107,54 @@ class Hms(Model):
         rare = [constant for constant in constants_of(example.template) if constant not in self.generated]
         return f"needs the rare constant {rare[0]}" if rare else ""
 
-    def batcher(self, corpus: Corpus, targets: bool) -> Callable[[Indices], Batch]:
-        index = self.vocabulary.indexer(corpus.graphs.strings)
-
-        def cut(problems: Indices) -> Batch:
-            chosen = corpus.select(problems)
-            graph = to_heterograph(chosen.graphs)
-            layout = Layout.of(graph)
-            templates = [example.template or () for example in chosen.examples]
-            scheduled = schedule(templates, self.generated, layout.membership) if targets else None
-            return Batch(chosen.examples, graph, layout, torch.from_numpy(index(chosen)), scheduled)
-
-        return cut
+    def batch(self, problems: Corpus, targets: bool) -> Batch:
+        graph = to_heterograph(problems.graphs)
+        layout, templates = Layout.of(graph), [example.template or () for example in problems.examples]
+        roles = (role for one in problems.examples for role in roles_of(one.template or (), one.quantities))
+        return Batch(
+            problems.examples,
+            graph,
+            layout,
+            torch.from_numpy(self.vocabulary.rows(problems)),
+            self.pretrained.pieces(problems.graphs) if self.pretrained else None,
+            schedule(templates, self.generated, layout.membership) if targets else None,
+            torch.tensor(list(roles), dtype=torch.int64) if targets and self.roles else None,
+        )
 
     def encode(self, batch: Batch) -> Memory:
-        return self.decoder.remember(batch.layout, self.encoder(batch.layout, batch.features))
+        inputs = WordInputs(batch.features, self.pretrained(batch.pieces) if self.pretrained else None)
+        return self.decoder.remember(batch.layout, self.encoder(batch.layout, inputs))
 
     def forward(self, batch: Batch) -> Tensor:
-        losses: Tensor = self.decoder(self.encode(batch), batch.targets)
+        memory = self.encode(batch)
+        losses: Tensor = self.decoder(memory, batch.targets)
+        if self.roles and batch.roles is not None:
+            right = self.roles(batch.layout, memory.encoding).gather(1, batch.roles[:, None])[:, 0]
+            losses = losses.index_add(0, batch.layout.quantity_problems, -self.settings.role_loss * right)
         return losses
 
     @torch.no_grad()
     def predict(self, batch: Batch) -> list[list[Prediction]]:
-        settings, quantities = self.settings, [example.quantities for example in batch.examples]
+        settings, memory, membership = self.settings, self.encode(batch), batch.layout.membership
+        quantities = [example.quantities for example in batch.examples]
         beams = BeamSearch(
-            self.decoder,
-            self.encode(batch),
-            batch.layout.membership,
-            self.generated,
-            quantities,
-            settings.beam,
-            settings.max_symbols,
+            self.decoder, memory, membership, self.generated, quantities, settings.beam, settings.max_symbols
         ).run()
-        if not settings.plausibility:
+        if not (settings.plausibility or self.roles):
             return beams
-        pairs = zip(beams, quantities, strict=True)
-        return [self.plausibility.rank(beam, own, settings.plausibility) for beam, own in pairs]
+        role_scores = iter(self.roles(batch.layout, memory.encoding).tolist() if self.roles else ())
+        return [
+            self._ranked(beam, own, list(islice(role_scores, len(own))))
+            for beam, own in zip(beams, quantities, strict=True)
+        ]
+
+    def _ranked(
+        self, beam: list[Prediction], quantities: Sequence[Quantity], role_scores: list[list[float]]
+    ) -> list[Prediction]:
+        def bonus(prediction: Prediction) -> float:
+            roles = zip(role_scores, roles_of(prediction.template, quantities), strict=False)
+            agreement = sum(scores[role] for scores, role in roles)
+            plausibility = self.plausibility.of(prediction.value, quantities)
+            return self.settings.role_ranking * agreement + self.settings.plausibility * plausibility
+
+        return by_answer(replace(prediction, bonus=bonus(prediction)) for prediction in beam)

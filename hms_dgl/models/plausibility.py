@@ -11,7 +11,6 @@ from hms_dgl.corpus import Example
 from hms_dgl.errors import ExpressionError
 from hms_dgl.expressions.templates import Template, fill, slot
 from hms_dgl.expressions.tree import OPERATORS, evaluate
-from hms_dgl.models.base import Prediction
 from hms_dgl.text.numerals import decimal_places
 from hms_dgl.text.problem import Quantity
 
@@ -44,14 +43,8 @@ class Plausibility:
                 wrong[_kind(slip, example.quantities)] += 1
         return cls({kind: math.log((right[kind] + 1) / (wrong[kind] + 1)) for kind in sorted(right | wrong)})
 
-    def rank(self, beam: list[Prediction], quantities: Sequence[Quantity], weight: float) -> list[Prediction]:
-        """Order a beam by its answers: the probability of all the ways to each, times its plausibility."""
-        scores: dict[Fraction, float] = {}
-        for value in {prediction.value for prediction in beam}:
-            ways = [prediction.log_probability for prediction in beam if prediction.value == value]
-            total = max(ways) + math.log(sum(math.exp(way - max(ways)) for way in ways))
-            scores[value] = total + weight * self.log_ratios.get(_kind(value, quantities), 0.0)
-        return sorted(beam, key=lambda prediction: -scores[prediction.value])
+    def of(self, answer: Fraction, quantities: Sequence[Quantity]) -> float:
+        return self.log_ratios.get(_kind(answer, quantities), 0.0)
 
 
 def _slipped(template: Template, quantity_count: int, chance: random.Random) -> Template:

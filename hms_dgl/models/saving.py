@@ -7,6 +7,7 @@ import safetensors.torch
 
 from hms_dgl.errors import StorageError
 from hms_dgl.models.base import Model
+from hms_dgl.models.ensemble import Ensemble
 from hms_dgl.models.registry import MODELS, find_model
 from hms_dgl.storage import read_json, sha256_of, write_bytes, write_json
 from hms_dgl.text.problem import Language
@@ -28,12 +29,13 @@ def save_model(folder: Path, model: Model, origin: Origin) -> None:
     """The JSON goes last and holds the weights' checksum, so a folder that has it is whole."""
     weights = folder / "model.safetensors"
     write_bytes(weights, safetensors.torch.save({name: value.cpu() for name, value in model.state_dict().items()}))
-    content = {"origin": asdict(origin), "sha256": sha256_of(weights), "description": model.describe()}
+    content = {
+        "origin": asdict(origin),
+        "sha256": sha256_of(weights),
+        "members": len(model.members) if isinstance(model, Ensemble) else 1,
+        "description": model.describe(),
+    }
     write_json(folder / "model.json", FORMAT_VERSION, content)
-
-
-def has_model(folder: Path) -> bool:
-    return (folder / "model.json").is_file()
 
 
 def load_model(folder: Path, trusted: str = "") -> tuple[Model, Origin]:
@@ -46,7 +48,8 @@ def load_model(folder: Path, trusted: str = "") -> tuple[Model, Origin]:
             raise StorageError(f"{folder} needs the code of {origin.model}: allow it with --model {origin.model}")
         if not weights.is_file() or sha256_of(weights) != content["sha256"]:
             raise StorageError(f"{weights} is missing or damaged: restore it from a copy, or train again")
-        model = find_model(origin.model)[0].restore(content["description"])
+        model_type, _ = find_model(origin.model)
+        model = Ensemble.of([model_type.restore(content["description"]) for _ in range(content["members"])])
         model.load_state_dict(safetensors.torch.load_file(weights))
     except (KeyError, TypeError, RuntimeError) as error:
         raise StorageError(f"{folder / 'model.json'} is damaged: it does not describe its weights") from error

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -10,10 +10,12 @@ from hms_dgl.corpus import Corpus
 from hms_dgl.graph.indices import Indices
 from hms_dgl.graph.table import NO_QUANTITY
 from hms_dgl.models.hms_settings import HmsSettings
+from hms_dgl.models.matches import MATCHES, matches
 from hms_dgl.text.problem import Quantity
 
 ABSENT, UNKNOWN, NUMBER = range(3)
 _SPECIAL = ["ABSENT", "UNK", "NUM"]  # words are in lower case, so none is mistaken for these or for a prefix below
+_MATCHES = [f"MATCH {match}" for match in MATCHES]
 _PIECES = 3
 _MAX_RANK = 5
 
@@ -37,34 +39,31 @@ class Vocabulary:
             for example in training.examples:
                 counts.update(feature for pair in _number_features(example.quantities) for feature in pair)
         common = sorted(feature for feature, count in counts.items() if count >= settings.min_word_count)
-        return cls(_SPECIAL + common, settings)
+        return cls(_SPECIAL + common + _MATCHES * settings.matches, settings)
 
-    def indexer(self, strings: Sequence[str]) -> Callable[[Corpus], Indices]:
-        """A function from a part of the corpus with these strings to (words, features) rows, the word's first."""
-        settings = self._settings
-        by_word = np.full((len(strings), 1 + _PIECES * settings.spelling), ABSENT)
-        for string, text in enumerate(strings):
-            rows = self._find(_word_features(text, settings))
-            by_word[string, : len(rows)] = rows
-        by_word[by_word[:, 0] == ABSENT, 0] = UNKNOWN
-        by_relation = np.array(self._find([_relation(text) for text in strings]))
+    def rows(self, problems: Corpus) -> Indices:
+        """(words, features), with the word itself first."""
+        strings, words = problems.graphs.strings, problems.graphs.words
+        is_number = words["quantity"] != NO_QUANTITY
+        distinct, places = np.unique(words["word"], return_inverse=True)
+        own = np.array([self._word_rows(strings[string]) for string in distinct.tolist()])[places]
+        own[is_number] = [NUMBER] + [ABSENT] * (own.shape[1] - 1)
+        columns = [own]
+        if self._settings.relations:
+            distinct, places = np.unique(words["relation"], return_inverse=True)
+            columns.append(np.array(self._find([_relation(strings[string]) for string in distinct]))[places, None])
+        if self._settings.number_features:
+            pairs = [self._find(pair) for one in problems.examples for pair in _number_features(one.quantities)]
+            columns.append(np.full((len(is_number), 2), ABSENT))
+            columns[-1][is_number] = np.array(pairs).reshape(-1, 2)
+        if self._settings.matches:
+            columns.append(np.array(self._find(_MATCHES))[matches(problems.graphs), None])
+        return np.concatenate(columns, axis=1)
 
-        def index(batch: Corpus) -> Indices:
-            words = batch.graphs.words
-            is_number = words["quantity"] != NO_QUANTITY
-            columns = [by_word[words["word"]]]
-            columns[0][is_number] = [NUMBER] + [ABSENT] * (by_word.shape[1] - 1)
-            if settings.relations:
-                columns.append(by_relation[words["relation"], None])
-            if settings.number_features:
-                pairs = [
-                    self._find(pair) for example in batch.examples for pair in _number_features(example.quantities)
-                ]
-                columns.append(np.full((len(is_number), 2), ABSENT))
-                columns[-1][is_number] = np.array(pairs).reshape(-1, 2)
-            return np.concatenate(columns, axis=1)
-
-        return index
+    def _word_rows(self, text: str) -> list[int]:
+        word, *pieces = self._find(_word_features(text, self._settings))
+        spare = _PIECES * self._settings.spelling - len(pieces)
+        return [UNKNOWN if word == ABSENT else word, *pieces, *[ABSENT] * spare]
 
     def _find(self, features: Sequence[str]) -> list[int]:
         return [self._rows.get(feature, ABSENT) for feature in features]

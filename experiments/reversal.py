@@ -1,0 +1,148 @@
+"""Augmentation: give a problem its answer, and ask for one of its quantities.
+
+    Ann has 5 figs , and eats 2 figs . How many figs are left ?       5 - 2
+    Ann has 5 figs , 3 figs are left . and eats how many figs ?       5 - 3
+
+The grammar suffers, but the same words now need another expression, so a model must find out what is asked.
+This edits the graph, and parses nothing.
+"""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import islice, pairwise
+
+import numpy as np
+
+from hms_dgl.corpus import Corpus, Example
+from hms_dgl.errors import ExpressionError
+from hms_dgl.expressions.linear import Side, Unknown, combine, solve
+from hms_dgl.expressions.templates import Template, places_of, slot
+from hms_dgl.expressions.tree import OPERATORS, Expression, Number, evaluate
+from hms_dgl.graph.table import NO_QUANTITY, GraphTable
+from hms_dgl.parsers.trees import ROOT, Tree
+from hms_dgl.text.numerals import Kind, decimal_places, write_value
+from hms_dgl.text.problem import Language, Problem, Quantity
+from hms_dgl.text.reader import CLAUSE_ENDS
+
+_CHINESE_FOR_KIND: dict[Kind, str] = {"fraction": "几分之几", "percent": "百分之几"}
+_CHINESE_QUESTIONS = ("多少", "几", *_CHINESE_FOR_KIND.values())
+
+
+@dataclass(eq=False, slots=True)
+class _Word:
+    text: str
+    relation: str
+    tag: str
+    number: int  # which of the original's quantities it is; the answer comes after them
+    head: "_Word | None" = None
+
+
+_Clauses = list[list[_Word]]
+
+
+def with_reversals(corpus: Corpus, share: float, chance: random.Random) -> Corpus:
+    """Reverse about this share of the problems that allow it. Those come last."""
+    tried = (problem for problem in range(len(corpus)) if chance.random() < share)
+    made = {problem: found for problem in tried if (found := _reversed(corpus, problem, chance))}
+    if not made:
+        return corpus
+    examples, problems, trees = zip(*made.values(), strict=True)
+    changed = Corpus(corpus.language, examples, GraphTable.build(problems, [tree for own in trees for tree in own]))
+    return Corpus.join([corpus.select(np.setdiff1d(np.arange(len(corpus)), list(made))), changed])
+
+
+def _reversed(corpus: Corpus, problem: int, chance: random.Random) -> tuple[Example, Problem, list[Tree]] | None:
+    example, clauses = corpus.examples[problem], _unpacked(corpus.graphs, problem)
+    template, answer = example.template or (), example.answer
+    question = _question_word(clauses[-1], corpus.language)
+    single = [symbol for symbol in template if len(places_of(symbol)) == 1 and template.count(symbol) == 1]
+    if not (question and single and answer and answer > 0):
+        return None
+    (hidden,) = places_of(chance.choice(single))
+    wanted, stated = example.quantities[hidden], _as_quantity(answer, question.text)
+    try:
+        equation = _with_unknown(iter(template), hidden, example)
+        expression = solve(equation, Number(answer, slot(len(example.quantities))))
+        if evaluate(expression) != wanted.value:
+            return None
+    except ExpressionError:
+        return None
+    question.text, question.number = stated.text, len(example.quantities)
+    _ask_for(hidden, wanted.kind, question, clauses, corpus.language)
+    words = [word for clause in clauses for word in clause]
+    numbers = {word.number: place for place, word in enumerate(words) if word.number != NO_QUANTITY}
+    quantities = tuple(replace((*example.quantities, stated)[number], word=place) for number, place in numbers.items())
+    texts = tuple(tuple(word.text for word in clause) for clause in clauses)
+    template = _renumbered(expression, list(numbers))
+    changed = Example(example.id, " ".join(word.text for word in words), quantities, template, wanted.value)
+    return changed, Problem(texts, quantities), [_tree(clause) for clause in clauses]
+
+
+def _question_word(clause: list[_Word], language: Language) -> _Word | None:
+    if language == "zh":
+        found = [word for word in clause if word.text in _CHINESE_QUESTIONS]
+    else:
+        found = [word for how, word in pairwise(clause) if how.text.lower() == "how" and word.text in ("many", "much")]
+    return found[0] if len(found) == 1 else None
+
+
+def _as_quantity(answer: Fraction, question: str) -> Quantity:
+    if question == _CHINESE_FOR_KIND["percent"]:
+        return Quantity(f"{write_value(answer * 100)}%", answer, "percent", 0)
+    if question == _CHINESE_FOR_KIND["fraction"] or decimal_places(answer) is None:
+        return Quantity(f"({answer})", answer, "fraction", 0)
+    return Quantity(write_value(answer), answer, "integer" if answer.denominator == 1 else "decimal", 0)
+
+
+def _ask_for(hidden: int, kind: Kind, old_question: _Word, clauses: _Clauses, language: Language) -> None:
+    """Put question words in the quantity's place, and move its clause to the end, where the root goal is read."""
+    clause, word = next((clause, word) for clause in clauses for word in clause if word.number == hidden)
+    last, word.number = clauses[-1], NO_QUANTITY
+    if language == "zh":
+        word.text = _CHINESE_FOR_KIND.get(kind, "多少")
+    else:
+        how = last.pop(last.index(old_question) - 1)
+        for other in last:
+            other.head = how.head if other.head is how else other.head
+        word.text, how.head = "many", word
+        clause.insert(clause.index(word), how)
+    clauses.append(clauses.pop(clauses.index(clause)))
+    if {last[-1].text, clause[-1].text} <= CLAUSE_ENDS:
+        last[-1].text, clause[-1].text = clause[-1].text, last[-1].text
+
+
+def _with_unknown(symbols: Iterator[str], hidden: int, example: Example) -> Side:
+    """Each number carries its symbol as its text."""
+    symbol = next(symbols)
+    if symbol in OPERATORS:
+        return combine(symbol, _with_unknown(symbols, hidden, example), _with_unknown(symbols, hidden, example))
+    if (places := places_of(symbol)) == [hidden]:
+        return Unknown()
+    return Number(example.quantities[places[0]].value if places else Fraction(symbol), symbol)
+
+
+def _renumbered(expression: Expression, numbers: list[int]) -> Template:
+    if isinstance(expression, Number):
+        places = places_of(expression.text)
+        return (slot(*sorted(map(numbers.index, places))) if places else expression.text,)
+    return (expression.operator, *_renumbered(expression.left, numbers), *_renumbered(expression.right, numbers))
+
+
+def _unpacked(graphs: GraphTable, problem: int) -> _Clauses:
+    table, strings = graphs.select(np.array([problem])), graphs.strings
+    columns = (table.words[name].tolist() for name in ("word", "relation", "tag", "quantity"))
+    words = [
+        _Word(strings[text], strings[relation], strings[tag], number)
+        for text, relation, tag, number in zip(*columns, strict=True)
+    ]
+    for word, head in zip(words, table.words["head"].tolist(), strict=True):
+        word.head = None if head == ROOT else words[head]
+    rest = iter(words)
+    return [list(islice(rest, count)) for count in table.clause_words.counts.tolist()]
+
+
+def _tree(clause: list[_Word]) -> Tree:
+    heads = tuple(clause.index(word.head) if word.head else ROOT for word in clause)
+    return Tree(heads, tuple(word.relation for word in clause), tuple(word.tag for word in clause)).repaired()

@@ -1,0 +1,58 @@
+"""From the graph's words to the encoder's pieces, and back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from hms_dgl.graph.edges import Edges
+from hms_dgl.graph.indices import owners, positions
+from hms_dgl.graph.table import GraphTable
+
+Window = tuple[int, ...]  # one sequence for the encoder, with its opening and closing marks
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Pieces lie end to end. Only attention needs them as a padded table, one window to a line."""
+
+    rows: Tensor  # (windows, longest) each cell's piece
+    real: Tensor  # (windows, longest) false for padding
+    cells: Tensor  # (pieces,) each piece's cell
+
+    @classmethod
+    def of(cls, windows: Sequence[Window]) -> "Grid":
+        lengths = np.array([len(window) for window in windows])
+        real = np.arange(lengths.max()) < lengths[:, None]
+        rows = np.zeros(real.shape, dtype=np.int64)
+        rows[real] = np.arange(lengths.sum())
+        return cls(*map(torch.from_numpy, (rows, real, owners(lengths) * lengths.max() + positions(lengths))))
+
+
+class Splitter:
+    """Each word is split on its own, so no piece spans two words."""
+
+    def __init__(self, tokenizer: Any, window: int) -> None:
+        self._tokenizer, self._room = tokenizer, window - 2
+        self._pieces = lru_cache(maxsize=2**16)(self._split)
+
+    def _split(self, word: str) -> list[int]:
+        spaced = f" {word}" if word[0].isalnum() or word[0] in "$(" else word  # RoBERTa's pieces hold the space
+        return self._tokenizer.encode(spaced, add_special_tokens=False) or [self._tokenizer.unk_token_id]
+
+    def windows(self, graphs: GraphTable) -> tuple[list[Window], Edges]:
+        """And the edges piece -> word. A text past the encoder's length is read whole, as several windows."""
+        by_word = [self._pieces(graphs.strings[word]) for word in graphs.words["word"].tolist()]
+        opening, closing = self._tokenizer.cls_token_id, self._tokenizer.sep_token_id
+        windows = []
+        for start, count in zip(graphs.problem_words.starts, graphs.problem_words.counts, strict=True):
+            pieces = list(chain.from_iterable(by_word[start : start + count]))
+            windows += [(opening, *pieces[at : at + self._room], closing) for at in range(0, len(pieces), self._room)]
+        inner = np.array([len(window) - 2 for window in windows])
+        sources = np.arange(inner.sum()) + 2 * owners(inner) + 1
+        return windows, Edges.of(sources, np.array([len(pieces) for pieces in by_word]), int((inner + 2).sum()))
