@@ -1,5 +1,6 @@
 DATASET ?= sample
-ARGS ?=
+# The sample only shows that all works, so it goes without an ensemble.
+ARGS ?= $(if $(filter sample,$(DATASET)),--set members=1)
 
 SUPPORTED := import sys, ensurepip; sys.exit(sys.version_info[:2] not in ((3, 11), (3, 12)))
 CANDIDATES := python3.11 python3.12 python3 python $(wildcard $(HOME)/.pyenv/versions/3.1[12]*/bin/python)

@@ -13,9 +13,10 @@ import torch
 
 from experiments.batching import loaded
 from experiments.hardware import Hardware, has_bfloat16
+from experiments.memory import peak_memory_mb, return_freed_memory
 from experiments.presets import resolve
 from experiments.reference import Reference
-from experiments.timing import peak_memory_mb, product_rates, seconds, spread, useful_gflop
+from experiments.timing import product_rates, seconds, spread, useful_gflop
 from experiments.training import Trainer
 from experiments.word_problems import WordProblems, in_batches, is_right, new_model, predict
 from experiments.world import World
@@ -34,8 +35,8 @@ FORMAT_VERSION = 1
 @dataclass(frozen=True)
 class Effort:
     rounds: int = 5
-    steps: int = 6  # in a round
-    warm_up: int = 40  # steps, in which oneDNN compiles most of its kernels
+    steps: int = 4  # in a round
+    warm_up: int = 30  # steps, in which oneDNN compiles most of its kernels
     searched: int = 1000
 
 
@@ -88,7 +89,7 @@ class Benchmark:
         right = sum(map(is_right, predict(model, problems, hardware), problems.examples))
         forward()
         rounds = []
-        for _ in range(self.effort.rounds):
+        for _ in range(min(3, self.effort.rounds)):
             forced = seconds(forward, hardware.device)
             searched = seconds(lambda: predict(model, problems, hardware), hardware.device)
             rounds.append(
@@ -152,11 +153,12 @@ def _measure(arguments: argparse.Namespace) -> dict[str, Any]:
         for preset in ("paper", "fast"):
             print(f"Timing {preset} in {precision}", file=sys.stderr)
             model, parts[f"train_{preset}_{precision}"] = benchmark.train(preset, hardware)
-            if preset == "fast":
-                parts[f"search_{precision}"] = benchmark.search(given[0] if given else model, hardware)
+            if (preset, precision) == ("fast", "float32"):
+                parts["search_float32"] = benchmark.search(given[0] if given else model, hardware)
             elif precision == "float32":
                 parts["reference"] = benchmark.reference(model)
             del model
+            return_freed_memory()  # so that the peak is one run's, and not all four together
     paper, reference = parts["train_paper_float32"], parts["reference"]
     return {
         "format_version": FORMAT_VERSION,

@@ -77,7 +77,7 @@ def _predict(run: RunFolder, split: str, arguments: argparse.Namespace) -> list[
     """On its own data set each fold's model takes that fold. On another, the first fold's model takes them all."""
     config, models = run.config(), run.finished_folds()
     own = arguments.dataset == config.dataset
-    arguments.parser = arguments.parser or ("auto" if config.parser == "conllu" else config.parser)
+    arguments.parser = arguments.parser or (config.parser_flag if own or config.parser != "conllu" else "auto")
     hardware = Hardware.from_arguments(arguments)
     data = load_data(arguments.dataset, DataOptions.from_arguments(arguments), config.folds if own else None)
     notes = list(data.caveats)

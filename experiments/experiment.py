@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from experiments.hardware import Hardware
+from experiments.memory import peak_memory_mb
 from experiments.outcomes import Outcome, fingerprints, judge, read_outcomes, write_outcomes
 from experiments.resume import best_epoch
 from experiments.run_config import RunConfig
@@ -91,8 +92,8 @@ class Experiment:
         )
         if self.world.writes:
             save_model(folder, model, Origin(config.model, corpus.language, config.parser, config.parser_version))
-            hardware = self.hardware.describe() | {"processes": self.world.size}
-            TrainingRecord(history, hardware, sorted(set(fingerprints(training)))).write(folder)
+            usage = {"processes": self.world.size, "peak_memory_mb": round(peak_memory_mb())}
+            TrainingRecord(history, self.hardware.describe() | usage, sorted(set(fingerprints(training)))).write(folder)
             resume_path.unlink()
 
     def _outcomes(self, split: str) -> list[Outcome]:

@@ -1,7 +1,6 @@
 """Choose the device, the precision and the kernels from what the machine has."""
 
 import argparse
-import ctypes
 import os
 import platform
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from typing import Any
 
 import torch
 
+from experiments.memory import keep_freed_memory
 from hms_dgl.errors import SettingError
 from hms_dgl.graph.backend import dgl
 from hms_dgl.ops.arithmetic import Arithmetic, Kernels
@@ -72,15 +72,6 @@ def has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.get_device_capability(device)[0] >= 8
     return bool({"avx512_bf16", "amx_bf16"} & set(_cpu_fact("flags").split()))
-
-
-def keep_freed_memory() -> None:
-    """glibc hands each large freed block back to the system, and the next step then faults in every page again."""
-    if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_threshold = -1, -3
-        libc = ctypes.CDLL(None)
-        libc.mallopt(trim_threshold, 1 << 30)
-        libc.mallopt(mmap_threshold, 1 << 28)
 
 
 def _device(name: str) -> torch.device:

@@ -37,9 +37,9 @@ _FAST: dict[str, Any] = {
 
 PRESETS: dict[str, dict[str, Any]] = {"paper": {}, "fast": _FAST}
 
-# An epoch of a small training split has few updates, so its batches are smaller.
+# An epoch of a small training split has few updates, so its batches are smaller, and there is time for an ensemble.
 SMALL_SPLIT = 5000
-FOR_SMALL_SPLITS: dict[str, dict[str, Any]] = {"fast": {"batch_size": 64}}
+FOR_SMALL_SPLITS: dict[str, dict[str, Any]] = {"fast": {"batch_size": 64, "members": 3}}
 
 
 def resolve(

@@ -74,12 +74,14 @@ def _overrides(arguments: argparse.Namespace) -> dict[str, str]:
 
 def _config(arguments: argparse.Namespace, overrides: dict[str, str], data: Data) -> RunConfig:
     model, training = resolve(arguments.model, arguments.preset, overrides, len(data.folds[0].train))
+    was_found = arguments.parser == "auto" and data.parser.name != "conllu"
     return RunConfig(
         dataset=arguments.dataset,
         folds=arguments.folds,
         data_digest=digest_of(data.corpus),
         parser=data.parser.name,
         parser_version=data.parser.version,
+        parser_flag=data.parser.name if was_found else arguments.parser,
         model=arguments.model,
         preset=arguments.preset,
         overrides=overrides,

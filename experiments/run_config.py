@@ -21,6 +21,7 @@ class RunConfig:
     data_digest: str
     parser: str
     parser_version: str
+    parser_flag: str  # what chooses that parser again
     model: str
     preset: str
     overrides: dict[str, str]
@@ -50,9 +51,9 @@ class RunConfig:
         return ", ".join(f"{name}={value}" for name, value in changed.items()) or "nothing"
 
     def command(self) -> str:
-        """The command that repeats the run, without the flags that only say where files are."""
+        """The command that repeats the run, without the flags for hardware and folders."""
         words = ["--dataset", self.dataset, "--model", self.model, "--preset", self.preset]
-        words += ["--parser", self.parser] * (self.parser != "conllu") + self._unusual_flags()
+        words += ["--parser", self.parser_flag, *self._unusual_flags()]
         return f"python -m experiments.run {shlex.join(words)}"
 
     def default_folder(self) -> Path:

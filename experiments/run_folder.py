@@ -1,4 +1,4 @@
-"""The files of a run. docs/training.md describes them."""
+"""The files of a run, which docs/training.md describes."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

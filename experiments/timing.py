@@ -1,8 +1,6 @@
-"""The benchmark's instruments: the machine's limit, the work in a batch, and memory."""
+"""The benchmark's instruments: a clock, the machine's limit, and the work in a batch."""
 
-import resource
 import statistics
-import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
@@ -60,8 +58,3 @@ def useful_gflop(model: nn.Module, batches: Iterable[Any]) -> float:
     for hook in hooks:
         hook.remove()
     return 3 * 2 * multiplications / 1e9
-
-
-def peak_memory_mb() -> float:
-    """This process's greatest resident size. Linux gives it in KB and macOS in bytes."""
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)

@@ -26,7 +26,8 @@ DATA_DIR = os.environ.get("HMS_DATA_DIR", "")
 CPU = Hardware.choose("cpu", "float32")
 # What `fast` adds to the network.
 FAST = {"layers": 2, "spelling": True, "relations": True, "number_features": True, "matches": True, "role_loss": 0.7}
-TINY_RUN = ["--dataset", "sample", "--epochs", "1", "--set", "hidden=16", "--set", "max_symbols=7", "--threads", "1"]
+TINY_RUN = ["--dataset", "sample", "--epochs", "1", "--threads", "1"]
+TINY_RUN += ["--set", "hidden=16", "--set", "max_symbols=7", "--set", "members=1"]
 
 # What the sample lacks: a number twice, no number, one word, no operator, deep trees on both sides, many clauses.
 AWKWARD = [

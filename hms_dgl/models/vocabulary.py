@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -25,6 +26,7 @@ class Vocabulary:
         self.features = list(features)
         self._rows = {feature: row for row, feature in enumerate(features)}
         self._settings = settings
+        self._cached_rows = lru_cache(maxsize=2**16)(self._word_rows)
 
     @classmethod
     def count(cls, training: Corpus, settings: HmsSettings) -> "Vocabulary":
@@ -46,7 +48,7 @@ class Vocabulary:
         strings, words = problems.graphs.strings, problems.graphs.words
         is_number = words["quantity"] != NO_QUANTITY
         distinct, places = np.unique(words["word"], return_inverse=True)
-        own = np.array([self._word_rows(strings[string]) for string in distinct.tolist()])[places]
+        own = np.array([self._cached_rows(strings[string]) for string in distinct.tolist()])[places]
         own[is_number] = [NUMBER] + [ABSENT] * (own.shape[1] - 1)
         columns = [own]
         if self._settings.relations:
