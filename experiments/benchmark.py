@@ -18,6 +18,7 @@ from experiments.presets import resolve
 from experiments.reference import Reference
 from experiments.timing import product_rates, seconds, spread, useful_gflop
 from experiments.training import Trainer
+from experiments.training_settings import TrainingSettings
 from experiments.word_problems import WordProblems, in_batches, is_right, new_model, predict
 from experiments.world import World
 from hms_dgl.corpus import Corpus
@@ -51,7 +52,7 @@ class Benchmark:
         """Whole steps on batches that were not seen before. Each round is set against the limit just beside it."""
         model_settings, settings = resolve("hms", preset, {"word2vec": False})
         model = new_model("hms", model_settings, self.training, 0, self.cache_dir)
-        task = WordProblems(model, self.training, self.validation, settings.reversal)
+        task = WordProblems(model, self.training, self.validation, settings)
         effort, device = self.effort, hardware.device
         trainer = Trainer(model, task, settings, 0, hardware, World())
         plans = chain.from_iterable(map(trainer.plan, count()))
@@ -104,7 +105,10 @@ class Benchmark:
     def reference(self, model: Model) -> dict[str, Any]:
         """Forward and backward one problem at a time on the CPU, with no optimiser."""
         assert isinstance(model, Hms)
-        task, chance = WordProblems(model.cpu(), self.training, self.validation), np.random.default_rng(0)
+        task, chance = (
+            WordProblems(model.cpu(), self.training, self.validation, TrainingSettings()),
+            np.random.default_rng(0),
+        )
 
         def learn() -> None:
             for index in chance.integers(len(task.training), size=(self.effort.steps, 1)):

@@ -12,7 +12,9 @@ from experiments.outcomes import Outcome, read_outcomes, write_outcomes
 from experiments.plots import plot_accuracy, plot_learning_curve
 from experiments.run_folder import FORMAT_VERSION, PREDICTIONS, RunFolder, TrainingRecord
 from experiments.scores import GROUPINGS, score, table
+from experiments.solver_evaluation import evaluate_solver
 from hms_dgl.errors import SettingError, StorageError, run_command
+from hms_dgl.text.problem import LANGUAGE_NAMES
 from preprocess.datasets import DATASETS
 from preprocess.job import load_data
 from preprocess.options import DataOptions
@@ -20,9 +22,14 @@ from preprocess.options import DataOptions
 
 def main(words: list[str] | None = None) -> None:
     arguments = _command().parse_args(words)
+    if arguments.as_typed or arguments.folder in ("bundled", *LANGUAGE_NAMES):
+        if arguments.clauses:
+            raise SettingError("--clauses filters a run's own errors, not the solver's")
+        evaluate_solver(arguments)
+        return
     if arguments.clauses and not arguments.errors:
         raise SettingError("--clauses filters the list of errors: add --errors")
-    run = RunFolder(arguments.folder)
+    run = RunFolder(Path(arguments.folder))
     config = run.config()
     if not (run.path / PREDICTIONS["validation"]).exists():
         raise StorageError(f"{run.path} is not finished: carry on with the command that began it")
@@ -59,7 +66,8 @@ def _command() -> argparse.ArgumentParser:
         prog="python -m experiments.evaluate",
         description="A run's accuracy by clause count, expression length and problem length.",
     )
-    command.add_argument("folder", type=Path, metavar="DIR", help="a run's folder")
+    command.add_argument("folder", metavar="DIR", help="a run's folder; or bundled, en or zh for a bundled model")
+    command.add_argument("--as-typed", action="store_true", help="score the solver: how much it solves, and how well")
     command.add_argument("--dataset", help=f"try the run's model on this: {', '.join(DATASETS)}")
     command.add_argument("--split", choices=list(PREDICTIONS), help="by default test, if the run scored it")
     command.add_argument("--json", action="store_true", help="print JSON in place of tables")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from experiments.calibrating import calibrate
 from experiments.hardware import Hardware
 from experiments.memory import peak_memory_mb
 from experiments.outcomes import Outcome, fingerprints, judge, read_outcomes, write_outcomes
@@ -18,6 +19,7 @@ from hms_dgl import __version__
 from hms_dgl.corpus import Corpus
 from hms_dgl.errors import SettingError
 from hms_dgl.models.saving import Origin, load_model, save_model
+from hms_dgl.solving import confidence
 from preprocess.job import Data
 
 
@@ -37,6 +39,8 @@ class Experiment:
                 self._train_fold(number, folder)
             elif self.world.writes:
                 print(f"{folder} is trained already.")
+            if self.world.writes and not (folder / confidence.FILE_NAME).exists():
+                self._calibrate(number, folder)
 
     def report(self, test: bool) -> dict[str, Any]:
         """Write the predictions, the metrics and the plots. What was scored before is kept as it is."""
@@ -79,7 +83,7 @@ class Experiment:
         model = new_model(
             config.model, model_settings, training, config.seed, self.cache_dir, training_settings.members
         )
-        task = WordProblems(model, training, corpus.select(fold.validation), training_settings.reversal)
+        task = WordProblems(model, training, corpus.select(fold.validation), training_settings)
         with self.hardware.arithmetic.forward_pass():
             model.to(self.hardware.device).precompute(corpus, self.cache_dir)
         if self.world.writes:
@@ -95,6 +99,11 @@ class Experiment:
             usage = {"processes": self.world.size, "peak_memory_mb": round(peak_memory_mb())}
             TrainingRecord(history, self.hardware.describe() | usage, sorted(set(fingerprints(training)))).write(folder)
             resume_path.unlink()
+
+    def _calibrate(self, number: int, folder: Path) -> None:
+        fold, unparsed = self.data.folds[number - 1], bool(self.config.settings()[1].unparsed)
+        training, validation = map(self.data.corpus.select, (fold.train, fold.validation))
+        calibrate(folder, training, validation, self.hardware, self.config.model, unparsed)
 
     def _outcomes(self, split: str) -> list[Outcome]:
         path = self.folder.path / PREDICTIONS[split]

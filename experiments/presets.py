@@ -35,11 +35,14 @@ _FAST: dict[str, Any] = {
     "reversal": 0.3,
 }
 
-PRESETS: dict[str, dict[str, Any]] = {"paper": {}, "fast": _FAST}
+# Dependency labels differ between parsers, and a user may have no parser at all.
+_PORTABLE = _FAST | {"relations": False, "unparsed": 0.5}
+
+PRESETS: dict[str, dict[str, Any]] = {"paper": {}, "fast": _FAST, "portable": _PORTABLE}
 
 # An epoch of a small training split has few updates, so its batches are smaller, and there is time for an ensemble.
 SMALL_SPLIT = 5000
-FOR_SMALL_SPLITS: dict[str, dict[str, Any]] = {"fast": {"batch_size": 64, "members": 3}}
+FOR_SMALL_SPLITS: dict[str, dict[str, Any]] = {"fast": {"batch_size": 64, "members": 3}, "portable": {"batch_size": 64}}
 
 
 def resolve(

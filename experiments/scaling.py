@@ -58,7 +58,7 @@ def _stages(arguments: argparse.Namespace, copies: int) -> dict[str, float]:
     def train() -> None:
         model_settings, settings = resolve("hms", "fast", {})
         model = new_model("hms", model_settings, corpora[0], 0, Path(folder))
-        task = WordProblems(model, corpora[0], corpora[0].select(np.arange(1)), settings.reversal)
+        task = WordProblems(model, corpora[0], corpora[0].select(np.arange(1)), settings)
         trainer = Trainer(model, task, settings, 0, hardware, World())
         for _ in trainer.steps(trainer.plan(0), 0):
             pass

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ import torch
 from experiments.batching import loaded, ordered_batches
 from experiments.hardware import Hardware
 from experiments.reversal import with_reversals
+from experiments.training_settings import TrainingSettings
 from experiments.world import World
 from hms_dgl.corpus import Corpus, Example
 from hms_dgl.errors import DataError
@@ -27,18 +29,22 @@ SEARCH_BATCH = 128
 
 
 class WordProblems:
-    def __init__(self, model: Model, training: Corpus, validation: Corpus, reversal: float = 0) -> None:
+    def __init__(self, model: Model, training: Corpus, validation: Corpus, settings: TrainingSettings) -> None:
         usable = np.flatnonzero([not model.obstacle(example) for example in training.examples])
         if not len(usable):
             raise DataError(f"no training problem can be used; the first: {model.obstacle(training.examples[0])}")
         self.training = training.select(usable)
         self.lengths = self.training.graphs.problem_words.counts
-        self._model, self._validation, self._reversal = model, validation, reversal
+        self._model, self._validation, self._settings = model, validation, settings
 
     def batch(self, examples: Indices) -> Any:
         problems = self.training.select(examples)
-        if self._reversal:  # seeded by the batch, which the run's seed and the epoch decide
-            problems = with_reversals(problems, self._reversal, random.Random(examples.tobytes()))
+        chance = random.Random(examples.tobytes())  # the run's seed and the epoch decide the batch
+        if self._settings.reversal:
+            problems = with_reversals(problems, self._settings.reversal, chance)
+        if self._settings.unparsed:
+            chosen = np.array([chance.random() < self._settings.unparsed for _ in examples])
+            problems = replace(problems, graphs=problems.graphs.without_parses(chosen))
         return self._model.batch(problems, targets=True)
 
     def validate(self, hardware: Hardware, world: World) -> float:

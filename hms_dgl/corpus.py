@@ -14,6 +14,7 @@ from hms_dgl.parsers.trees import Parser
 from hms_dgl.records import Record
 from hms_dgl.text.problem import Language, Problem, Quantity
 from hms_dgl.text.reader import read_problem
+from hms_dgl.text.typed import read_typed
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,10 +37,17 @@ class Corpus:
         return len(self.examples)
 
     @classmethod
-    def build(cls, records: Sequence[Record], language: Language, parser: Parser) -> "Corpus":
-        problems = [_read_text(record, language) for record in records]
-        trees = parser.parse([clause for problem in problems for clause in problem.clauses])
+    def build(cls, records: Sequence[Record], language: Language, parser: Parser, typed: bool = False) -> "Corpus":
+        """`typed` texts are read as the solver reads them. Others are tidy already, as a published data set's are."""
+        problems = [_read_text(record, language, typed) for record in records]
         examples = [_example(record, problem) for record, problem in zip(records, problems, strict=True)]
+        return cls.parsed(language, examples, problems, parser)
+
+    @classmethod
+    def parsed(
+        cls, language: Language, examples: Sequence[Example], problems: Sequence[Problem], parser: Parser
+    ) -> "Corpus":
+        trees = parser.parse([clause for problem in problems for clause in problem.clauses])
         return cls(language, examples, GraphTable.build(problems, trees))
 
     @classmethod
@@ -52,9 +60,9 @@ class Corpus:
         return Corpus(self.language, examples, self.graphs.select(problems))
 
 
-def _read_text(record: Record, language: Language) -> Problem:
+def _read_text(record: Record, language: Language, typed: bool) -> Problem:
     try:
-        return read_problem(record.text, language)
+        return read_typed(record.text, language).problem if typed else read_problem(record.text, language)
     except TextError as error:
         raise TextError(f"problem {record.id}: {error}") from error
 
@@ -66,6 +74,14 @@ def _example(record: Record, problem: Problem) -> Example:
         return Example(record.id, record.text, problem.quantities, None, _stated_answer(record), str(error))
     template = to_template(expression, problem.quantities)
     return Example(record.id, record.text, problem.quantities, template, evaluate(expression))
+
+
+def gold_answer(record: Record) -> Fraction | None:
+    """The equation's value or, failing that, the stated answer."""
+    try:
+        return evaluate(read_equation(record.equation))
+    except ExpressionError:
+        return _stated_answer(record)
 
 
 def _stated_answer(record: Record) -> Fraction | None:

@@ -32,12 +32,12 @@ class SettingError(HmsError):
     """A setting is unknown, is out of range, or asks for what this machine lacks."""
 
 
-def run_command(command: Callable[[], None]) -> None:
+def run_command(command: Callable[[], None], resumable: bool = True) -> None:
     """Run a command-line program so that a failure ends in one line and a non-zero status."""
     try:
         command()
     except (HmsError, OSError) as error:
         sys.exit(f"error: {error}")
     except KeyboardInterrupt:
-        print("\nInterrupted. The same command carries on from what was saved.", file=sys.stderr)
+        print("\nInterrupted." + " The same command carries on from what was saved." * resumable, file=sys.stderr)
         sys.exit(130)

@@ -59,6 +59,13 @@ def read_segmented(content: str) -> Iterator[Record]:
 
 
 @_reader
+def read_original(content: str) -> Iterator[Record]:
+    """Math23K before it was segmented."""
+    for row in json_objects(content):
+        yield Record(str(row["id"]), row["original_text"], row["equation"], str(row.get("ans", "")))
+
+
+@_reader
 def read_json_lines(content: str) -> Iterator[Record]:
     for row in json_objects(content):
         yield Record(str(row["id"]), row["text"], row["equation"], str(row["answer"]))

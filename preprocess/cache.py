@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
@@ -26,12 +26,15 @@ from hms_dgl.text.problem import Language
 from preprocess import shards
 
 SHARD_SIZE = 1000
+_LIBRARIES = ("dgl", "text2num", "cn2an", "opencc", "rjieba")
 _PIPELINE = ("text/*.py", "expressions/*.py", "parsers/*.py", "graph/table.py", "graph/heterograph.py", "corpus.py")
 
 
-def cached_corpus(folder: Path, records: Sequence[Record], language: Language, parser: Parser, workers: int) -> Corpus:
+def cached_corpus(
+    folder: Path, records: Sequence[Record], language: Language, parser: Parser, workers: int, typed: bool = False
+) -> Corpus:
     """Load the shards that are sound, and build the others. An interrupted job keeps those that it finished."""
-    recipe = (shards.FORMAT_VERSION, _pipeline_digest(), language, parser.name, parser.version)
+    recipe = (shards.FORMAT_VERSION, _pipeline_digest(), language, typed, parser.name, parser.version)
     chunks = [records[start : start + SHARD_SIZE] for start in range(0, len(records), SHARD_SIZE)]
     stems = [folder / hashlib.sha256(repr((recipe, chunk)).encode()).hexdigest()[:20] for chunk in chunks]
     folder.mkdir(parents=True, exist_ok=True)
@@ -41,7 +44,8 @@ def cached_corpus(folder: Path, records: Sequence[Record], language: Language, p
         if missing:
             total = sum(map(len, missing.values()))
             with tqdm(total=total, desc=f"Parsing with {parser.name}", unit=" problems") as progress:
-                for stem, part in zip(missing, _build(list(missing.values()), language, parser, workers), strict=True):
+                build = partial(Corpus.build, language=language, parser=parser, typed=typed)
+                for stem, part in zip(missing, _in_parallel(build, list(missing.values()), workers), strict=True):
                     shards.write_shard(stem, part)
                     parts[stem] = part
                     progress.update(len(part))
@@ -55,7 +59,7 @@ def _pipeline_digest() -> str:
     """An edit to the code that reads text makes the cache stale, with no number to remember to raise."""
     library = Path(hms_dgl.__file__).parent
     code = b"".join(path.read_bytes() for pattern in _PIPELINE for path in sorted(library.glob(pattern)))
-    return hashlib.sha256(code + f"{metadata.version('dgl')} {metadata.version('text2num')}".encode()).hexdigest()
+    return hashlib.sha256(code + " ".join(map(metadata.version, _LIBRARIES)).encode()).hexdigest()
 
 
 def _waiting_lock(folder: Path) -> FileLock:
@@ -78,8 +82,9 @@ def _sound_shard(stem: Path) -> Corpus | None:
         return None
 
 
-def _build(chunks: list[Sequence[Record]], language: Language, parser: Parser, workers: int) -> Iterator[Corpus]:
-    build = partial(Corpus.build, language=language, parser=parser)
+def _in_parallel(
+    build: Callable[[Sequence[Record]], Corpus], chunks: list[Sequence[Record]], workers: int
+) -> Iterator[Corpus]:
     if len(chunks) == 1:
         yield build(chunks[0])
         return

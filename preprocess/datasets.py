@@ -1,7 +1,7 @@
 """The data sets, each with the protocol that its literature uses."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +11,7 @@ from hms_dgl.records import Record
 from hms_dgl.settings import unknown
 from hms_dgl.text.problem import Language
 from preprocess.downloads import fetch
+from preprocess.english_mix import english_mix
 from preprocess.options import DataOptions
 from preprocess.splits import Fold, cross_validation, fold_around, places_of_ids
 
@@ -24,6 +25,7 @@ class Dataset:
     folds: list[Fold]
     parses: Path | None = None  # its own, which `--parser auto` prefers
     caveat: str = ""
+    typed: bool = False  # whether its texts are read as the solver reads them
 
 
 def _math23k(options: DataOptions) -> Dataset:
@@ -32,6 +34,12 @@ def _math23k(options: DataOptions) -> Dataset:
     ids = [record.id for record in problems]
     validation, test = (places_of_ids([record.id for record in split], ids) for split in held_out)
     return Dataset("zh", problems, [fold_around(test, len(problems), validation)])
+
+
+def _math23k_typed(options: DataOptions) -> Dataset:
+    """Math23K's own segmentation is not what users have."""
+    problems = records.read_original(*fetch(["math23k/Math_23K.json"], options))
+    return replace(_math23k(options), records=problems, typed=True)
 
 
 def _mawps(options: DataOptions) -> Dataset:
@@ -55,6 +63,11 @@ def _svamp(options: DataOptions) -> Dataset:
     return Dataset("en", problems, [fold_around(np.arange(len(train), len(problems)), len(problems))])
 
 
+def _english_mix(options: DataOptions) -> Dataset:
+    problems, fold = english_mix(options)
+    return Dataset("en", problems, [fold], caveat="The test split is generated, as most of training is.", typed=True)
+
+
 def _sample(_: DataOptions) -> Dataset:
     problems = records.read_json_lines(SAMPLE_FOLDER / "problems.jsonl")
     return Dataset(
@@ -69,9 +82,11 @@ def _sample(_: DataOptions) -> Dataset:
 DATASETS: dict[str, Callable[[DataOptions], Dataset]] = {
     "sample": _sample,
     "math23k": _math23k,
+    "math23k-typed": _math23k_typed,
     "mawps": _mawps,
     "asdiv-a": _asdiv_a,
     "svamp": _svamp,
+    "english-mix": _english_mix,
 }
 
 

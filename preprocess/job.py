@@ -32,7 +32,7 @@ def load_data(name: str, options: DataOptions, folds: int | None = None) -> Data
     splits = dataset.folds if folds is None else cross_validation(len(dataset.records), folds)
     parser = choose_parser(dataset, options)
     folder = options.cache_dir / "graphs" / f"{name}-{parser.name}"
-    corpus = cached_corpus(folder, dataset.records, dataset.language, parser, options.workers)
+    corpus = cached_corpus(folder, dataset.records, dataset.language, parser, options.workers, dataset.typed)
     caveats = [dataset.caveat] if dataset.caveat else []
     if isinstance(parser, NoParser):
         caveats.append(

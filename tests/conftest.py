@@ -1,4 +1,7 @@
 import os
+import re
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +10,7 @@ import torch
 from hypothesis import settings
 
 from experiments.hardware import Hardware
+from hms_dgl import Solver
 from hms_dgl.corpus import Corpus
 from hms_dgl.models.hms import Hms
 from hms_dgl.models.hms_settings import HmsSettings
@@ -61,6 +65,20 @@ def sample():
 def varied(sample):
     """A few parsed problems, then the awkward ones."""
     return Corpus.join([sample.select(np.arange(12)), unparsed(AWKWARD)])
+
+
+@pytest.fixture(scope="session")
+def solver():
+    return Solver.load(parser="none")
+
+
+@pytest.fixture(scope="session")
+def server():
+    """The address of a real `hms serve`."""
+    words = [sys.executable, "-m", "hms_dgl", "serve", "--port", "0", "--parser", "none"]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True, cwd=ROOT) as process:
+        yield re.search(r"http://\S+", process.stdout.readline())[0]
+        process.terminate()
 
 
 def unparsed(pairs):

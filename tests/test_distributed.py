@@ -30,7 +30,9 @@ def trained(world, optimiser):
     corpus = unparsed(PROBLEMS)
     model = tiny_model(corpus, dropout=0, encoder_dropout=0).double()
     settings = TrainingSettings(optimiser=optimiser, weight_decay=0.1, clip=1)
-    list(Trainer(model, WordProblems(model, corpus, corpus), settings, 0, CPU, world).steps(PLAN, 0))
+    list(
+        Trainer(model, WordProblems(model, corpus, corpus, TrainingSettings()), settings, 0, CPU, world).steps(PLAN, 0)
+    )
     return {f"{optimiser}.{name}": weight for name, weight in model.state_dict().items()}
 
 

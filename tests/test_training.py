@@ -20,7 +20,7 @@ def test_it_learns_a_small_set_perfectly(sample, optimiser, changes):
     corpus = sample.select(np.arange(16))
     model = tiny_model(corpus, hidden=48, embedding=24, dropout=0, encoder_dropout=0, **changes)
     settings = TrainingSettings(epochs=120, optimiser=optimiser, learning_rate=0.01, schedule="trapezoid", clip=1)
-    task = WordProblems(model, corpus, corpus)
+    task = WordProblems(model, corpus, corpus, TrainingSettings())
     assert task.validate(CPU, World()) < 0.5
     list(Trainer(model, task, settings, 0, CPU, World()).steps([np.arange(16)] * 120, 0))
     assert task.validate(CPU, World()) == 1
@@ -28,7 +28,7 @@ def test_it_learns_a_small_set_perfectly(sample, optimiser, changes):
 
 def test_the_best_epoch_on_validation_is_kept(varied, tmp_path):
     model, scores, seen = tiny_model(varied), iter([0.2, 0.9, 0.5]), []
-    task = WordProblems(model, varied, varied)
+    task = WordProblems(model, varied, varied, TrainingSettings())
     task.validate = lambda *_: seen.append(model.decoder.gate.weight.clone()) or next(scores)
     Trainer(model, task, TrainingSettings(epochs=3), 0, CPU, World()).fit(tmp_path / "resume")
     assert [torch.equal(model.decoder.gate.weight, weight) for weight in seen] == [False, True, False]
@@ -38,9 +38,9 @@ def test_divergence_is_an_error(varied, tmp_path):
     model = tiny_model(varied)
     model.decoder.gate.bias.data.fill_(torch.nan)
     with pytest.raises(SettingError, match="diverged"):
-        Trainer(model, WordProblems(model, varied, varied), TrainingSettings(), 0, CPU, World()).fit(
-            tmp_path / "resume"
-        )
+        Trainer(
+            model, WordProblems(model, varied, varied, TrainingSettings()), TrainingSettings(), 0, CPU, World()
+        ).fit(tmp_path / "resume")
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from hms_dgl.graph.indices import Indices, Runs
-from hms_dgl.parsers.trees import ROOT, Tree
+from hms_dgl.graph.indices import Indices, Runs, owners, positions
+from hms_dgl.parsers.trees import ROOT, UNLABELLED, Tree
 from hms_dgl.text.problem import Problem
 
 NO_QUANTITY = -1
@@ -82,6 +82,19 @@ class GraphTable:
             Runs(self.clause_words.counts[self.problem_clauses.rows(problems)]),
             Runs(self.problem_clauses.counts[problems]),
         )
+
+    def without_parses(self, chosen: NDArray[np.bool_]) -> "GraphTable":
+        """The chosen problems as `--parser none` has them."""
+        sizes, words = self.clause_words.counts, self.words
+        place = positions(sizes)
+        flat = {
+            "head": np.where(place, words["position"] - place, ROOT),
+            "height": (place == 0) & (sizes[owners(sizes)] > 1),
+            **dict.fromkeys(("relation", "tag"), np.array(len(self.strings))),
+        }
+        rows = chosen[owners(self.problem_words.counts)]
+        changed = {name: np.where(rows, column, words[name]).astype(np.int32) for name, column in flat.items()}
+        return GraphTable([*self.strings, UNLABELLED], words | changed, self.clause_words, self.problem_clauses)
 
     def masked_words(self, problem: int) -> list[str]:
         """A problem's words in lower case, with NUM for each quantity."""

@@ -7,6 +7,7 @@ from typing import Literal
 from hms_dgl.text.numerals import Kind
 
 Language = Literal["en", "zh"]
+LANGUAGE_NAMES: dict[Language, str] = {"en": "English", "zh": "Chinese"}
 Clause = tuple[str, ...]
 
 

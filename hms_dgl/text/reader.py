@@ -1,8 +1,9 @@
-"""Cut a text into words and clauses, and find its quantities. Chinese must come with spaces between its words."""
+"""Cut a tidy text into words and clauses, and find its quantities. `typed.py` tidies text as people type it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
 from hms_dgl.errors import TextError
 from hms_dgl.text.number_words import find_number_words
@@ -28,17 +29,24 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 
-_Token = tuple[str, tuple[Fraction, Kind] | None]
+
+class Token(NamedTuple):
+    word: str
+    number: tuple[Fraction, Kind] | None
+    start: int
 
 
 def read_problem(text: str, language: Language) -> Problem:
-    tokens = list(_digit_tokens(text))
+    """Chinese must come with spaces between its words."""
+    tokens = list(digit_tokens(text))
+    return problem_of(_with_number_words(tokens) if language == "en" else tokens)
+
+
+def problem_of(tokens: Sequence[Token]) -> Problem:
     if not tokens:
         raise TextError("the text is empty")
-    if language == "en":
-        tokens = _with_number_words(tokens)
-    quantities = tuple(Quantity(word, *number, position) for position, (word, number) in enumerate(tokens) if number)
-    return Problem(tuple(split_clauses([word for word, _ in tokens])), quantities)
+    quantities = tuple(Quantity(word, *number, place) for place, (word, number, _) in enumerate(tokens) if number)
+    return Problem(tuple(split_clauses([token.word for token in tokens])), quantities)
 
 
 def split_clauses(words: list[str]) -> Iterator[Clause]:
@@ -50,17 +58,18 @@ def split_clauses(words: list[str]) -> Iterator[Clause]:
             start = end
 
 
-def _digit_tokens(text: str) -> Iterator[_Token]:
+def digit_tokens(text: str) -> Iterator[Token]:
     for match in _TOKEN.finditer(text):
         try:
-            yield match[0], read_numeral(match[0]) if match["numeral"] else None
+            yield Token(match[0], read_numeral(match[0]) if match["numeral"] else None, match.start())
         except ValueError as error:
             raise TextError(str(error)) from error
 
 
-def _with_number_words(tokens: list[_Token]) -> list[_Token]:
-    words = [word for word, _ in tokens]
+def _with_number_words(tokens: list[Token]) -> list[Token]:
+    words = [token.word for token in tokens]
     merged = list(tokens)
     for start, end, digits in reversed(find_number_words(words)):
-        merged[start:end] = [(" ".join(words[start:end]).replace(" - ", "-"), read_numeral(digits))]
+        word = " ".join(words[start:end]).replace(" - ", "-")
+        merged[start:end] = [Token(word, read_numeral(digits), tokens[start].start)]
     return merged

@@ -1,0 +1,24 @@
+"""Fit a trained model's confidence, so that the solver can use its folder."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from experiments.hardware import Hardware
+from experiments.word_problems import is_right, predict
+from hms_dgl.corpus import Corpus
+from hms_dgl.models.saving import load_model
+from hms_dgl.solving.confidence import Calibration
+from hms_dgl.solving.familiarity import Familiarity
+
+
+def calibrate(
+    folder: Path, training: Corpus, validation: Corpus, hardware: Hardware, trusted: str, unparsed: bool
+) -> None:
+    """A model that also learned from `unparsed` problems is calibrated on every other problem without its parses."""
+    if unparsed:
+        validation = replace(validation, graphs=validation.graphs.without_parses(np.arange(len(validation)) % 2 == 1))
+    beams = predict(load_model(folder, trusted)[0], validation, hardware)
+    right = list(map(is_right, beams, validation.examples))
+    Calibration.fit(Familiarity.learn(training.graphs), validation, beams, right).save(folder)

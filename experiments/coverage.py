@@ -1,0 +1,55 @@
+"""Score the solver as users meet it: from typed text, with its refusals and its confidence."""
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from experiments.scores import wilson_interval
+from experiments.word_problems import TOLERANCE
+from hms_dgl.solving.solution import Solution
+
+THRESHOLDS = (0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.98)
+_BINS = 10
+
+
+def agrees(solution: Solution, answer: Fraction | None) -> bool:
+    return solution.exact is not None and answer is not None and abs(Fraction(solution.exact) - answer) < TOLERANCE
+
+
+def coverage(solutions: Sequence[Solution], right: Sequence[bool]) -> dict[str, Any]:
+    """A refused problem counts as wrong, with a confidence of zero."""
+    hits, confidence = np.array(right), np.array([solution.confidence or 0 for solution in solutions])
+    statuses = Counter(solution.status for solution in solutions)
+    return {
+        **_part(hits, np.ones_like(hits)),
+        "statuses": {status: statuses[status] for status in ("solved", "unsure", "refused")},
+        "solved": _part(hits, np.array([solution.status == "solved" for solution in solutions])),
+        "calibration_error": calibration_error(confidence, hits),
+        # A text that the calibration does not cover stays at or under 0.5, and is unsure at any threshold.
+        "by_threshold": {str(limit): _part(hits, confidence >= max(limit, 0.501)) for limit in THRESHOLDS},
+    }
+
+
+def calibration_error(confidence: np.ndarray, hits: np.ndarray) -> float:
+    """The gap between confidence and accuracy, averaged over ten equal ranges of confidence by their counts."""
+    bins = np.minimum((confidence * _BINS).astype(int), _BINS - 1)
+    return round(float(np.abs(np.bincount(bins, confidence - hits)).sum() / len(hits)), 4)
+
+
+def _part(hits: np.ndarray, chosen: np.ndarray) -> dict[str, Any]:
+    right, count = int(hits[chosen].sum()), int(chosen.sum())
+    figures = {"accuracy": right / count, "interval": wilson_interval(right, count)} if count else {"accuracy": None}
+    return {"count": count, "share": count / len(hits), **figures}
+
+
+def coverage_table(scores: dict[str, Any]) -> str:
+    rows = {f"confidence {float(limit):.0%}+": part for limit, part in scores["by_threshold"].items()}
+    lines = [f"{'':<18}{'problems':>9}{'of all':>9}{'right':>9}"]
+    for label, part in (rows | {"solved": scores["solved"], "all": scores}).items():
+        right = "-" if part["accuracy"] is None else f"{part['accuracy']:.1%}"
+        lines.append(f"{label:<18}{part['count']:>9,}{part['share']:>9.1%}{right:>9}")
+    statuses = ", ".join(f"{count:,} {status}" for status, count in scores["statuses"].items())
+    return "\n".join([*lines, "", f"{statuses}; calibration error {scores['calibration_error']:.3f}"])

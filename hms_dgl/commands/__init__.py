@@ -1,0 +1,1 @@
+"""The `hms` command. Each subcommand is imported only when it runs."""

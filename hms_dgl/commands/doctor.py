@@ -1,0 +1,83 @@
+"""hms doctor"""
+
+import argparse
+import platform
+import sys
+from collections.abc import Callable
+from functools import partial
+
+from hms_dgl.errors import HmsError, ParserError
+from hms_dgl.text.problem import LANGUAGE_NAMES, Language
+
+_PROBLEMS: dict[Language, str] = {
+    "en": "Jo has 8 figs and eats 3 of them. How many figs are left?",
+    "zh": "小雨有8个苹果，吃了3个，还剩多少个？",
+}
+_ANSWER = 5
+
+
+def run(_: argparse.Namespace) -> None:
+    needed = {"Python": _python, "torch": _torch, "DGL": _dgl, "device": _device}
+    needed |= {f"{name} model": partial(_solve, language, "none") for language, name in LANGUAGE_NAMES.items()}
+    broken = [label for label, check in needed.items() if not _report(label, check, "BROKEN")]
+    if broken:
+        raise HmsError(f"the solver cannot run, because of: {', '.join(broken)}")
+    for parser, title in (("spacy", "spaCy"), ("stanza", "Stanza")):
+        for language, name in LANGUAGE_NAMES.items():
+            _report(f"{title}, {name}", partial(_solve, language, parser), "absent")
+    print("The solver works. It needs no parser; one adds dependency arcs, and training wants one.")
+
+
+def _report(label: str, check: Callable[[], str], failure: str) -> bool:
+    try:
+        verdict, detail = "ok", check()
+    except ParserError as error:
+        verdict, detail = failure, str(error)
+    except Exception as error:  # a broken library may raise anything, and saying so is this command's job
+        verdict, detail = "BROKEN", f"{str(error).partition(chr(10))[0]}. Try: pip install --force-reinstall hms-dgl"
+    print(f"{verdict:<8}{label:<17}{detail}", flush=True)
+    return verdict == "ok"
+
+
+def _python() -> str:
+    if sys.version_info[:2] not in ((3, 11), (3, 12)):
+        raise HmsError(f"DGL has no build for Python {platform.python_version()}: use 3.11 or 3.12")
+    return platform.python_version()
+
+
+def _torch() -> str:
+    import torch
+
+    return f"{torch.__version__}, {torch.get_num_threads()} threads"
+
+
+def _dgl() -> str:
+    import numpy as np
+    import torch
+
+    from hms_dgl.graph.backend import dgl
+    from hms_dgl.graph.edges import Edges
+    from hms_dgl.ops.attention import attend
+
+    mean = attend(Edges.of(np.arange(2), np.array([2]), 2), torch.zeros(2), torch.tensor([[1.0], [3.0]]))
+    if mean.item() != 2:
+        raise HmsError(f"DGL {dgl.__version__} passes messages wrongly with this torch")
+    return str(dgl.__version__)
+
+
+def _device() -> str:
+    import torch
+
+    if not torch.cuda.is_available():
+        return "the CPU. To train on a GPU, install a CUDA build of torch."
+    (torch.ones(2, 2, device="cuda") @ torch.ones(2, device="cuda")).tolist()
+    return f"{torch.cuda.get_device_name()} for training; solving uses the CPU"
+
+
+def _solve(language: Language, parser: str) -> str:
+    from hms_dgl.solving.solver import Solver
+
+    solution = Solver.load(language, parser=parser).solve(_PROBLEMS[language])
+    if solution.answer != _ANSWER:
+        raise HmsError(f"it answers {solution.answer}, not {_ANSWER}")
+    return f"{solution.expression} = {solution.answer}"

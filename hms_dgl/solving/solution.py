@@ -1,0 +1,109 @@
+"""What the solver returns."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, Literal
+
+from hms_dgl.errors import TextError
+from hms_dgl.text.problem import Language
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from hms_dgl.solving.explanation import Explanation
+
+FORMAT_VERSION = 1
+
+Status = Literal["solved", "unsure", "refused"]
+
+
+def as_number(value: Fraction) -> int | float:
+    return int(value) if value.denominator == 1 else float(value)
+
+
+@dataclass(frozen=True)
+class FoundQuantity:
+    text: str  # as it was typed
+    value: int | float
+    span: tuple[int, int]  # in characters of the typed text; the end is not included
+
+
+@dataclass(frozen=True)
+class Alternative:
+    answer: int | float
+    exact: str
+    expression: str
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Solution:
+    """An `unsure` solution has an answer too, and a `refused` one has none. Both give a `reason`."""
+
+    text: str
+    status: Status
+    reason: str | None = None
+    language: Language | None = None
+    answer: int | float | None = None
+    exact: str | None = None  # such as "3/4"
+    expression: str | None = None
+    steps: list[str] = field(default_factory=list)
+    confidence: float | None = None
+    quantities: list[FoundQuantity] = field(default_factory=list)
+    alternatives: list[Alternative] = field(default_factory=list)
+    format_version: int = FORMAT_VERSION
+
+    def to_dict(self) -> dict[str, Any]:
+        """Ready for `json.dumps`."""
+        return asdict(self)
+
+    def explain(self) -> "Explanation":
+        """The words with their dependencies, and the expression's nodes with what each attended to."""
+        explainer: Callable[[], Explanation] | None = vars(self).get("_explainer")
+        if explainer is None:
+            raise TextError(f"there is nothing to explain: {self.reason or 'this solution is a copy'}")
+        return explainer()
+
+    def plot(self, node: int = 0) -> "Figure":
+        """Draw the explanation, with the attention of this node. Nodes count in prefix order, from the root."""
+        from hms_dgl.solving.drawing import draw
+
+        return draw(self, self.explain(), node)
+
+    def explained_by(self, explainer: "Callable[[], Explanation]") -> "Solution":
+        """The explainer holds the model, so it is no field: it stays out of JSON, comparisons and pickles."""
+        vars(self)["_explainer"] = explainer
+        return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_explainer"}
+
+    def __str__(self) -> str:
+        if self.exact is None:
+            return f"Refused: {self.reason}"
+        doubt = f", unsure: {self.reason}" * (self.status == "unsure")
+        lines = [f"Answer      {readable(self.exact)}", f"Expression  {self.expression}"]
+        lines += [*_labelled("Steps", self.steps), f"Confidence  {_percent(self.confidence or 0)}{doubt}"]
+        others = [one for one in self.alternatives if one.confidence >= 0.01 or self.status == "unsure"]
+        rows = [f"{one.expression} = {readable(one.exact)}  ({_percent(one.confidence)})" for one in others]
+        return "\n".join(lines + _labelled("Runners-up", rows))
+
+
+def readable(exact: str) -> str:
+    """`12`, `0.75 (3/4)` or `10/3 (about 3.333)`."""
+    value = Fraction(exact)
+    if value.denominator == 1:
+        return exact
+    if (value * 10**6).denominator == 1:
+        return f"{float(value):.15g}" + f" ({exact})" * (abs(value) < 1 and value.denominator < 10)
+    return f"{exact} (about {float(value):.4g})" if len(exact) < 16 else f"about {float(value):.6g}"
+
+
+def _percent(chance: float) -> str:
+    """Never 100%, which no model can promise."""
+    return f"{min(chance, 0.99):.0%}"
+
+
+def _labelled(label: str, rows: list[str]) -> list[str]:
+    return [f"{'' if place else label:<12}{row}" for place, row in enumerate(rows)]

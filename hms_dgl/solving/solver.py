@@ -1,0 +1,103 @@
+"""The solver."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from threading import Lock
+from typing import get_args
+
+from hms_dgl.errors import SettingError, TextError
+from hms_dgl.solving.defaults import BUNDLED, THRESHOLD
+from hms_dgl.solving.expert import Expert
+from hms_dgl.solving.solution import Solution
+from hms_dgl.text.problem import LANGUAGE_NAMES, Language
+from hms_dgl.text.scope import check_scope
+from hms_dgl.text.typed import Reading, read_typed
+
+_BATCH_SIZE = 128
+
+
+class Solver:
+    """Solves word problems as people type them. One solver is safe to share between threads.
+
+    >>> Solver.load().solve("A pen costs $1.50. How much do 4 pens cost?").answer
+    6
+    """
+
+    def __init__(self, experts: dict[Language, Expert | None], parser: str, threshold: float) -> None:
+        """Use `load`. A language with no expert yet gets the bundled one when it is first needed."""
+        self._experts, self._parser, self._threshold, self._lock = experts, parser, threshold, Lock()
+
+    @classmethod
+    def load(
+        cls,
+        model: str | os.PathLike[str] = "bundled",
+        *,
+        parser: str = "auto",
+        threshold: float = THRESHOLD,
+        trust: str = "",
+    ) -> "Solver":
+        """Nothing is downloaded.
+
+        model: `bundled` for both languages, `en` or `zh` for one, or the folder of a model or a run.
+        parser: `auto`, `stanza`, `spacy` or `none`.
+        threshold: an answer with less confidence is `unsure`.
+        trust: allows the import of a model's own code, named as `your_package:YourModel`.
+        """
+        if not 0 <= threshold <= 1:
+            raise SettingError(f"threshold {threshold}: choose from 0 to 1")
+        if model == "bundled":
+            return cls(dict.fromkeys(get_args(Language)), parser, threshold)
+        folder = BUNDLED / str(model) if model in get_args(Language) else Path(model).expanduser()
+        expert = Expert(folder, parser, threshold, trust)
+        return cls({expert.origin.language: expert}, parser, threshold)
+
+    @property
+    def languages(self) -> list[Language]:
+        return list(self._experts)
+
+    def parser_for(self, language: Language) -> str:
+        """The name of the parser that serves this language. Asking loads it and the model."""
+        return self._expert(language).parser.name
+
+    def solve(self, text: str) -> Solution:
+        """A text that cannot be solved gives a `refused` solution, and raises nothing."""
+        return self.solve_many([text])[0]
+
+    def solve_many(self, texts: Iterable[str]) -> list[Solution]:
+        """In order, and many times faster than one at a time."""
+        if isinstance(texts, str):
+            raise TypeError("solve_many takes a list of texts; for one text, use solve")
+        texts = list(texts)
+        solutions: dict[int, Solution] = {}
+        by_language: dict[Language, dict[int, Reading]] = defaultdict(dict)
+        for place, text in enumerate(texts):
+            try:
+                reading = self._read(text)
+                by_language[reading.language][place] = reading
+            except TextError as error:
+                solutions[place] = Solution(text, "refused", str(error))
+        for language, readings in by_language.items():
+            order = sorted(readings, key=lambda place: len(texts[place]))
+            for start in range(0, len(order), _BATCH_SIZE):
+                places = order[start : start + _BATCH_SIZE]
+                batch = self._expert(language).solve([texts[at] for at in places], [readings[at] for at in places])
+                solutions.update(zip(places, batch, strict=True))
+        return [solutions[place] for place in range(len(texts))]
+
+    def _read(self, text: str) -> Reading:
+        if not isinstance(text, str):
+            raise TypeError(f"a problem is a str, not {type(text).__name__}")
+        reading = read_typed(text)
+        check_scope(reading)
+        if reading.language not in self._experts:
+            given, known = LANGUAGE_NAMES[reading.language], LANGUAGE_NAMES[self.languages[0]]
+            raise TextError(f"the language is {given}, and this model reads {known}")
+        return reading
+
+    def _expert(self, language: Language) -> Expert:
+        with self._lock:
+            expert = self._experts[language] or Expert(BUNDLED / language, self._parser, self._threshold)
+            self._experts[language] = expert
+        return expert

@@ -1,0 +1,31 @@
+"""Is a text Chinese, English or neither?"""
+
+import re
+
+from hms_dgl.errors import TextError
+from hms_dgl.text.problem import Language
+
+# Common in English problems, and in no neighbouring language. So "a", "in", "is", "was" and "of" are not here.
+_ENGLISH = re.compile(
+    r"(?i)\b(?:the|and|how|what|which|many|much|have|there|each|she|his|they|with|from|for|if|does|did|find|left|more"
+    r"|this|that|it|you|my|to|at|were|please|plus|times|minus|by)\b"
+)
+_FOREIGN = re.compile(
+    r"(?i)\b(?:combien|quel(?:le)?|cu[aá]nt[oa]s?|cu[aá]l|quant[oaie]s?|wie ?viele?|hoeveel"
+    r"|berapa|kaç|ile|nhiêu|ilan)\b"
+)
+_KANA_OR_HANGUL = re.compile("[\u3041-\u30fa\uac00-\ud7af]")
+_HAN = re.compile("[\u3400-\u9fff]")
+_LATIN = re.compile("[A-Za-zÀ-ɏ]+")
+_LETTERS = re.compile(r"[^\W\d_]+")
+
+
+def detect_language(text: str) -> Language:
+    han, latin = len(_HAN.findall(text)), len(_LATIN.findall(text))
+    other = sum(not (_HAN.search(word) or _LATIN.search(word)) for word in _LETTERS.findall(text))
+    if len(_KANA_OR_HANGUL.findall(text)) < 2 and other <= han + latin:
+        if han > latin:
+            return "zh"
+        if len(_ENGLISH.findall(text)) > 2 * len(_FOREIGN.findall(text)) or (latin < 5 and not _FOREIGN.search(text)):
+            return "en"
+    raise TextError("the language is neither English nor Chinese")

@@ -1,0 +1,48 @@
+"""What every request passes first: a limit on its size, and a check of its Host."""
+
+from collections.abc import Sequence
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+MAX_REQUEST_BYTES = 1_000_000
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, hosts: Sequence[str] | None) -> None:
+        """With `hosts`, a foreign site cannot reach a local server by pointing its own name at this machine."""
+        self._app, self._hosts = app, hosts
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        host = Headers(scope=scope).get("host", "").lower()
+        if self._hosts and not any(known in (host, host.rpartition(":")[0]) for known in self._hosts):
+            refusal = JSONResponse({"detail": f"this server answers only as {self._hosts[0]}"}, 400)
+            return await refusal(scope, receive, send_with_headers)
+        body, more = bytearray(), True
+        while more and len(body) <= MAX_REQUEST_BYTES:
+            message = await receive()
+            body += message.get("body", b"")
+            more = message.get("more_body", False)
+        if len(body) > MAX_REQUEST_BYTES:
+            refusal = JSONResponse({"detail": f"a request may have {MAX_REQUEST_BYTES:,} bytes"}, 413)
+            return await refusal(scope, receive, send_with_headers)
+        unread: list[Message] = [{"type": "http.request", "body": bytes(body)}]
+
+        async def replay() -> Message:
+            return unread.pop() if unread else await receive()
+
+        return await self._app(scope, replay, send_with_headers)

@@ -1,0 +1,1 @@
+"""English word problems from patterns. A model wrote the patterns, so their equations are model-labelled."""

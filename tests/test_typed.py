@@ -1,0 +1,156 @@
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hms_dgl.errors import TextError
+from hms_dgl.text.scope import asks_for_a_number, check_scope
+from hms_dgl.text.typed import read_typed
+
+# Each quantity is written as <what was typed=its value>.
+MARKED = [
+    "A mill has <1,250=1250> sacks and <12 000=12000> bags, or <1,25,000=125000> in all. How many?",
+    "A pen costs $<1.50=1.5>, a cap £<3=3>, a bun <50=50>¢, a hat Rs<40=40> and a tie €<2,50=2.5>. How much?",
+    "Mrs. Diaz had $<20=20>.She spent $<7=7>.How much is left?",
+    "Ada has <twenty-four=24> pins, <a hundred and five=105> nails and loses <nine=9>. How many?",
+    "<Two thousand three hundred=2300> fans and <1.5 million=1500000> viewers buy <three dozen=36> flags. How many?",
+    "She has <a dozen=12> eggs and <half a dozen=6> rolls. How many things is that?",
+    "A town has <3=3> million people and gains <2=2> million. How many million people has it?",
+    "Noor used <½=1/2> cup, <2¼=9/4> cups, <1 ¾=7/4>, <³⁄₈=3/8>, <1 1/2=3/2> and <2-1/3=7/3> cups. How many?",
+    "Bo ate <two thirds=2/3> of a pie, <three-quarters=3/4> of a tart and <a fifth=1/5> of a cake. How much?",
+    "Bo walks <two and a half=5/2> miles, then <half=1/2> of that, then <2 and 1/4=9/4> miles. How far?",
+    "<Two=2> fifth graders have <3=3> quarters each. How many quarters is that?",
+    "One day Al ate <one=1> fig of <9=9>, and each one was ripe. How many are left?",
+    "Of <40=40> pupils <25 %=1/4> walk, <ten percent=1/10> ride and <5 per cent=1/20> run. How many?",
+    "The 3rd grade has <52=52> pupils, Grade 4 has <48=48> and the fifth has <7=7>, in Room 12. How many?",
+    "A rope is <12=12>m long, a rug is <4=4>x<5=5> and <20=20>m². How long is it?",
+    "Question 12: A jar has <18=18> sweets.\r\nJo eats <6=6>. How many are left? (2 marks)",
+    "3) At 9:30 a.m. it is <-4=-4> degrees and it warms by <7=7>. What is the temperature?",
+    "<3.5=7/2> kg of rice is shared by <７=7> people. How much does each get?",
+    r"Jo has $<24=24>$ pens, sells $<\frac{3}{8}=3/8>$ and \(<25\%=1/4>\), and pays \$<5=5>. How many are left?",
+    "一本书有<240=240>页，看了<3/8=3/8>，又看了<（1/4）=1/4>和<八分之一=1/8>，还剩多少页？",
+    r"一袋米重$<2\dfrac{1}{2}=5/2>$千克，吃了<一又四分之三=7/4>千克，还剩几分之几？",
+    "果园有<１２０=120>棵树，梨树占<７５％=3/4>，桃树占<百分之十二点五=1/8>，有多少棵？",
+    "运来<三十六=36>袋米、<一百零五=105>袋面和<两千三百=2300>个蛋，吃了<八=8>袋，一共多少？",
+    "一条路长<五=5>千米，修了<三千五百=3500>米，每天修<零点五=1/2>千米，要几天？",
+    "上衣<200=200>元，打<八五折=17/20>出售，裤子<7折=7/10>，今年增产<二成五=1/4>，是多少元？",
+    "學校買來<48=48>個籃球，平均分給<六=6>個班，每班分到多少個？",
+    "菜地的面积是<48=48>m²，宽是<6=6>m，高<1．5=3/2>dm，长是多少米？",
+    "三年级有<45=45>人，4年级（2）班有<52=52>人，第2天星期三来了<两=2>名，一共有多少人？",
+    "一个三角形和一个四边形，底是<十二=12>厘米，吃了<一=1>个，用去<一半=1/2>，还剩多少？",
+    "小李从第<1=1>层走到第<五=5>层用了<两个半=5/2>小时，每层用多少小时？",
+    "工厂有<3万=30000>元，用去<5000=5000>元，还剩多少元？",
+    "工厂有<30=30>万元，用去<5=5>万元，还剩多少万元？",
+    "(2)每盒彩笔<12=12>元，买<5=5>盒要（　　）元。",
+    "12、每支笔<3元5角=7/2>，买<4=4>支要____元",
+    "①商店有<120=120>，<300=300>是另一个数，和是多少？",
+]
+
+
+def unmarked(marked):
+    pieces = [piece.split(">") for piece in marked.split("<")]
+    found = [piece[0].split("=") for piece in pieces[1:]]
+    text = pieces[0][0] + "".join(typed + piece[1] for (typed, _), piece in zip(found, pieces[1:], strict=True))
+    return text, [(typed, Fraction(value)) for typed, value in found]
+
+
+def quantities(text):
+    reading = read_typed(text)
+    found = sorted((reading.spans[quantity.word], quantity.value) for quantity in reading.problem.quantities)
+    return [(text[start:end], value) for (start, end), value in found]
+
+
+@pytest.mark.parametrize("marked", MARKED)
+def test_quantities_are_found_with_the_place_where_they_were_typed(marked):
+    text, expected = unmarked(marked)
+    assert quantities(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("typed", "clean"),
+    [
+        ("jo has 8 figs how many does she have", "jo has 8 figs. how many does she have?"),
+        ("How many are left? Jo has 8 figs. She eats 2.", "Jo has 8 figs. She eats 2. How many are left?"),
+        ("\ufeff7. Jo’s jar holds\xa018 figs.\r\nHow many??", "Jo's jar holds 18 figs. How many?"),
+        ("Jo has 8 lbs. of figs. How many?", "Jo has 8 lbs of figs. How many?"),
+        ("學校有 48 個球,分給6個班.每班幾個?", "学校有48个球，分给6个班。每班几个？"),
+        ("学校有48个球 平均分给6个班 每班多少个", "学校有48个球，平均分给6个班，每班多少个？"),
+        ("学校 有 48 个 球 ， 每班 多少 个 ？", "学校有48个球，每班多少个？"),
+        ("原价200元，打八折，现价多少元？", "原价200元，按原价的80%出售，现价多少元？"),
+    ],
+)
+def test_a_text_as_typed_reads_like_a_clean_one(typed, clean):
+    assert read_typed(typed).problem == read_typed(clean).problem
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (" \u200b\n", "empty"),
+        ("What is the capital of Peru?", "no numbers"),
+        ("У Маши 5 яблок, она съела 2. Сколько осталось?", "language"),
+        ("りんごが5個あります。2個食べました。残りは何個ですか。", "language"),
+        ("Marie a 5 pommes et en mange 2. Combien en reste-t-il ?", "language"),
+        ("Anna hat 5 Äpfel und isst 2. Wie viele hat sie noch?", "language"),
+        ("Jo has 5 figs and eats 2. How many are left? A) 2 B) 3 C) 4 D) 7", "multiple choice"),
+        ("Jo has 5 figs and eats 2. How many are left?\n(a) 2\n(b) 3\n(c) 4", "multiple choice"),
+        ("有5个梨，吃了2个，还剩（ ）个。A.2 B.3 C.4 D.7", "multiple choice"),
+        ("Jo has 5 figs and 3 pears. How many fruits has she? How many more figs than pears?", "several questions"),
+        ("Jo has 5 figs. (a) Find half of them. (b) Find twice as many.", "several questions"),
+        ("有5个梨和3个桃，一共有多少个？梨比桃多几个？", "several questions"),
+        ("梨和桃共12个，梨是桃的3倍，梨和桃各有多少个？", "several questions"),
+        ("The figure below shows a square of side 4. What is its area?", "figure"),
+        ("如图，正方形的边长是4厘米，求阴影部分的面积。", "figure"),
+        ("Jo has 5 figs. " * 300, "too long"),
+        ("Jo has " + "5 and " * 50 + "how many?", "too many quantities"),
+        ("Jo has 5" + ", and more" * 70 + ". How many?", "too many clauses"),
+        ("Jo has 1/0 of a fig. How many?", "division by zero"),
+        (f"Jo has {'9' * 200} million figs. How many?", "too large"),
+    ],
+)
+def test_what_cannot_be_solved_is_refused_by_name(text, cause):
+    with pytest.raises(TextError, match=cause):
+        check_scope(read_typed(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "There are 4 cups on the table and 3 in the picture frame box. How many cups are there?",
+        "图书馆上图书课，A、B、C三个班借了45本，平均每班借多少本？",
+        "五（1）班有40人，五（2）班有42人，一共有多少人？",
+    ],
+)
+def test_problems_that_only_resemble_those_are_taken(text):
+    reading = read_typed(text)
+    check_scope(reading)
+    assert asks_for_a_number(reading)
+
+
+@pytest.mark.parametrize(
+    "text", ["Jo has 5 figs and 3 pears.", "I am 5 and Al is 7. What is my name?", "他有5个梨，他叫什么？"]
+)
+def test_a_text_may_ask_for_no_number(text):
+    assert not asks_for_a_number(read_typed(text))
+
+
+PIECES = [
+    *"0123456789 .,/%$()\\{}\n-？。一二两十百千万点折成半又第个元½²①",
+    "分之",
+    "\\frac",
+    "one ",
+    "half ",
+    "million",
+    " of ",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.characters(), max_size=25).map("".join), st.sampled_from(["en", "zh"]))
+def test_any_text_is_read_or_refused(text, language):
+    try:
+        reading = read_typed(text, language)
+    except TextError:
+        return
+    assert len(reading.spans) == len(reading.problem.words)
+    assert all(0 <= start <= end <= len(text) for start, end in reading.spans)
