@@ -14,11 +14,11 @@ from hms_dgl.solving.familiarity import Familiarity
 
 
 def calibrate(
-    folder: Path, training: Corpus, validation: Corpus, hardware: Hardware, trusted: str, unparsed: bool
+    folder: Path, familiarity: Familiarity, validation: Corpus, hardware: Hardware, trusted: str, unparsed: bool
 ) -> None:
     """A model that also learned from `unparsed` problems is calibrated on every other problem without its parses."""
     if unparsed:
         validation = replace(validation, graphs=validation.graphs.without_parses(np.arange(len(validation)) % 2 == 1))
     beams = predict(load_model(folder, trusted)[0], validation, hardware)
     right = list(map(is_right, beams, validation.examples))
-    Calibration.fit(Familiarity.learn(training.graphs), validation, beams, right).save(folder)
+    Calibration.fit(familiarity, validation, beams, right).save(folder)

@@ -8,15 +8,17 @@ from typing import Any
 import numpy as np
 
 from experiments.scores import wilson_interval
-from experiments.word_problems import TOLERANCE
+from hms_dgl.corpus import to_example
+from hms_dgl.records import Record
 from hms_dgl.solving.solution import Solution
+from hms_dgl.text.problem import Problem
 
 THRESHOLDS = (0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.98)
 _BINS = 10
 
 
-def agrees(solution: Solution, answer: Fraction | None) -> bool:
-    return solution.exact is not None and answer is not None and abs(Fraction(solution.exact) - answer) < TOLERANCE
+def agrees(solution: Solution, problem: Record) -> bool:
+    return solution.exact is not None and to_example(problem, Problem((), ())).is_answered_by(Fraction(solution.exact))
 
 
 def coverage(solutions: Sequence[Solution], right: Sequence[bool]) -> dict[str, Any]:

@@ -15,14 +15,15 @@ from experiments.scores import GROUPINGS, score, table
 from experiments.solver_evaluation import evaluate_solver
 from hms_dgl.errors import SettingError, StorageError, run_command
 from hms_dgl.text.problem import LANGUAGE_NAMES
-from preprocess.datasets import DATASETS
+from preprocess.datasets import CHOICES, is_file_name
 from preprocess.job import load_data
 from preprocess.options import DataOptions
 
 
 def main(words: list[str] | None = None) -> None:
     arguments = _command().parse_args(words)
-    if arguments.as_typed or arguments.folder in ("bundled", *LANGUAGE_NAMES):
+    is_file = bool(arguments.dataset) and is_file_name(arguments.dataset)
+    if is_file or arguments.as_typed or arguments.folder in ("bundled", *LANGUAGE_NAMES):
         if arguments.clauses:
             raise SettingError("--clauses filters a run's own errors, not the solver's")
         evaluate_solver(arguments)
@@ -68,7 +69,7 @@ def _command() -> argparse.ArgumentParser:
     )
     command.add_argument("folder", metavar="DIR", help="a run's folder; or bundled, en or zh for a bundled model")
     command.add_argument("--as-typed", action="store_true", help="score the solver: how much it solves, and how well")
-    command.add_argument("--dataset", help=f"try the run's model on this: {', '.join(DATASETS)}")
+    command.add_argument("--dataset", help=f"try the model on this: {CHOICES}")
     command.add_argument("--split", choices=list(PREDICTIONS), help="by default test, if the run scored it")
     command.add_argument("--json", action="store_true", help="print JSON in place of tables")
     command.add_argument("--errors", action="store_true", help="list the problems that it got wrong")

@@ -1,25 +1,32 @@
 """One run from start to end: train each fold that is not finished, then score them all."""
 
+from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
+
+import torch
 
 from experiments.calibrating import calibrate
 from experiments.hardware import Hardware
 from experiments.memory import peak_memory_mb
 from experiments.outcomes import Outcome, fingerprints, judge, read_outcomes, write_outcomes
+from experiments.recovery import State
 from experiments.resume import best_epoch
+from experiments.rounds import Rounds, training_split
 from experiments.run_config import RunConfig
 from experiments.run_folder import PREDICTIONS, RunFolder, TrainingRecord
-from experiments.scores import score
-from experiments.training import Trainer
-from experiments.word_problems import WordProblems, new_model, predict
+from experiments.scores import accuracy, score
+from experiments.start import Start
+from experiments.word_problems import new_model, predict
 from experiments.world import World
 from hms_dgl import __version__
 from hms_dgl.corpus import Corpus
 from hms_dgl.errors import SettingError
 from hms_dgl.models.saving import Origin, load_model, save_model
 from hms_dgl.solving import confidence
+from hms_dgl.solving.familiarity import Familiarity
 from preprocess.job import Data
 
 
@@ -67,6 +74,10 @@ class Experiment:
                 "right_ids": [outcome.id for outcome in outcomes if outcome.right],
                 "wrong_ids": [outcome.id for outcome in outcomes if not outcome.right],
             }
+        if self._start:
+            metrics["before"] = {split: self._before(self._start, split) for split in PREDICTIONS if split in metrics}
+        if states := Counter(row["state"] for record in records for row in record.recovered):
+            metrics["answers_alone"] = {state: states[state] for state in get_args(State)}
         self.folder.write_metrics(metrics)
         split = "test" if "test" in metrics else "validation"
         plot_accuracy(path, metrics[split], f"{config.model} on {config.dataset}, {split}")
@@ -76,34 +87,52 @@ class Experiment:
     def _fold_folder(self, number: int) -> Path:
         return self.folder.fold(number, len(self.data.folds))
 
+    @cached_property
+    def _start(self) -> Start | None:
+        return Start.load(self.config.init, self.data.corpus.language, self.config.model) if self.config.init else None
+
     def _train_fold(self, number: int, folder: Path) -> None:
         config, corpus, fold = self.config, self.data.corpus, self.data.folds[number - 1]
-        model_settings, training_settings = config.settings()
-        training = corpus.select(fold.train)
-        model = new_model(
-            config.model, model_settings, training, config.seed, self.cache_dir, training_settings.members
-        )
-        task = WordProblems(model, training, corpus.select(fold.validation), training_settings)
+        model_settings, settings = config.settings()
+        training = training_split(corpus.select(fold.train), settings)
+        if self._start:
+            torch.manual_seed(config.seed)
+            model = self._start.model.extended(model_settings, training)
+        else:
+            model = new_model(config.model, model_settings, training, config.seed, self.cache_dir, settings.members)
         with self.hardware.arithmetic.forward_pass():
             model.to(self.hardware.device).precompute(corpus, self.cache_dir)
         if self.world.writes:
-            weights = sum(weight.numel() for weight in model.parameters())
-            print(f"{weights:,} weights; {len(task.lengths):,} of {len(training):,} training problems can be used")
+            print(f"{sum(weight.numel() for weight in model.parameters()):,} weights")
         label = f"Fold {number}/{len(self.data.folds)}" if len(self.data.folds) > 1 else "Training"
-        resume_path = folder / "resume.safetensors"
-        history = Trainer(model, task, training_settings, config.seed, self.hardware, self.world).fit(
-            resume_path, label
+        rounds = Rounds(
+            model, training, corpus.select(fold.validation), settings, config.seed, self.hardware, self.world
         )
+        learning = rounds.learn(folder, label)
         if self.world.writes:
             save_model(folder, model, Origin(config.model, corpus.language, config.parser, config.parser_version))
-            usage = {"processes": self.world.size, "peak_memory_mb": round(peak_memory_mb())}
-            TrainingRecord(history, self.hardware.describe() | usage, sorted(set(fingerprints(training)))).write(folder)
-            resume_path.unlink()
+            hardware = self.hardware.describe() | {
+                "processes": self.world.size,
+                "peak_memory_mb": round(peak_memory_mb()),
+            }
+            TrainingRecord(learning.history, hardware, sorted(set(fingerprints(training))), learning.recovered).write(
+                folder
+            )
+            for path in folder.glob("resume*.safetensors"):
+                path.unlink()
 
     def _calibrate(self, number: int, folder: Path) -> None:
         fold, unparsed = self.data.folds[number - 1], bool(self.config.settings()[1].unparsed)
-        training, validation = map(self.data.corpus.select, (fold.train, fold.validation))
-        calibrate(folder, training, validation, self.hardware, self.config.model, unparsed)
+        familiarity = Familiarity.learn(self.data.corpus.select(fold.train).graphs)
+        if self._start and self._start.familiarity:
+            familiarity |= self._start.familiarity
+        validation = self.data.corpus.select(fold.validation)
+        calibrate(folder, familiarity, validation, self.hardware, self.config.model, unparsed)
+
+    def _before(self, start: Start, split: str) -> dict[str, Any]:
+        """The accuracy of the model that the run started from."""
+        problems = Corpus.join([self.data.corpus.select(getattr(fold, split)) for fold in self.data.folds])
+        return accuracy(judge(problems, predict(start.model, problems, self.hardware), 1, ()))
 
     def _outcomes(self, split: str) -> list[Outcome]:
         path = self.folder.path / PREDICTIONS[split]

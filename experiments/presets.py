@@ -33,16 +33,28 @@ _FAST: dict[str, Any] = {
     "schedule": "trapezoid",
     "warmup_steps": 60,
     "reversal": 0.3,
+    "answer_rounds": 4,
 }
 
 # Dependency labels differ between parsers, and a user may have no parser at all.
 _PORTABLE = _FAST | {"relations": False, "unparsed": 0.5}
 
-PRESETS: dict[str, dict[str, Any]] = {"paper": {}, "fast": _FAST, "portable": _PORTABLE}
+# For a model that is trained already, and must not forget.
+_TUNE = _PORTABLE | {"epochs": 12, "learning_rate": 0.002, "muon_rate": 0.003, "warmup_steps": 10, "answer_rounds": 2}
+
+PRESETS: dict[str, dict[str, Any]] = {"paper": {}, "fast": _FAST, "portable": _PORTABLE, "tune": _TUNE}
 
 # An epoch of a small training split has few updates, so its batches are smaller, and there is time for an ensemble.
 SMALL_SPLIT = 5000
-FOR_SMALL_SPLITS: dict[str, dict[str, Any]] = {"fast": {"batch_size": 64, "members": 3}, "portable": {"batch_size": 64}}
+FOR_SMALL_SPLITS: dict[str, dict[str, Any]] = {
+    "fast": {"batch_size": 64, "members": 3},
+    "portable": {"batch_size": 64},
+    "tune": {"batch_size": 32},
+}
+
+# Of a trained model's settings, those that leave its weights' shapes and meanings alone.
+_CHANGEABLE = {"beam", "max_symbols", "plausibility", "role_ranking", "min_word_count", "min_constant_count"}
+_CHANGEABLE |= {"dropout", "encoder_dropout", "word_dropout"}
 
 
 def resolve(
@@ -64,6 +76,14 @@ def resolve(
         model_type.settings_type.checked({name: value for name, value in values.items() if name in model_names}),
         TrainingSettings.checked({name: value for name, value in values.items() if name in training_names}),
     )
+
+
+def inherited(trained: Settings, overrides: Mapping[str, Any]) -> Settings:
+    """A trained model keeps its own settings, whatever the preset's are."""
+    own = {name: value for name, value in overrides.items() if name in type(trained).model_fields}
+    if fixed := sorted({*own, *{"members"} & set(overrides)} - _CHANGEABLE):
+        raise SettingError(f"setting {fixed[0]} belongs to the model of --init, and cannot be changed")
+    return trained.checked(trained.model_dump() | own)
 
 
 def differences_from_paper(*groups: Settings) -> dict[str, Any]:

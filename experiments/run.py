@@ -2,18 +2,22 @@
 
 import argparse
 from contextlib import nullcontext
+from dataclasses import asdict
 from pathlib import Path
 
 from experiments.experiment import Experiment
 from experiments.hardware import Hardware
-from experiments.presets import PRESETS, describe_settings, resolve
+from experiments.presets import PRESETS, describe_settings, inherited, resolve
 from experiments.run_config import RunConfig, digest_of
 from experiments.run_folder import RunFolder
-from experiments.scores import table
+from experiments.scores import summary_line, table
+from experiments.start import Start
 from experiments.world import World
+from hms_dgl.banks.columns import Columns
 from hms_dgl.errors import SettingError, run_command
 from hms_dgl.models.registry import MODELS
-from preprocess.datasets import DATASETS
+from hms_dgl.solving.defaults import model_folder
+from preprocess.datasets import CHOICES
 from preprocess.job import Data, load_data
 from preprocess.options import DataOptions, positive
 
@@ -21,7 +25,10 @@ from preprocess.options import DataOptions, positive
 def main(words: list[str] | None = None) -> None:
     arguments = _command().parse_args(words)
     overrides = _overrides(arguments)
+    arguments.preset = arguments.preset or ("tune" if arguments.init else "fast")
     resolve(arguments.model, arguments.preset, overrides)  # a wrong setting fails before any work
+    if arguments.init not in ("", "bundled"):
+        model_folder(arguments.init)
     hardware, options = Hardware.from_arguments(arguments), DataOptions.from_arguments(arguments)
     data = load_data(arguments.dataset, options, arguments.folds)
     config = _config(arguments, overrides, data)
@@ -33,8 +40,9 @@ def main(words: list[str] | None = None) -> None:
         experiment.train()
         if world.writes:
             split = "validation" if arguments.no_test else "test"
-            scores = experiment.report(test=not arguments.no_test)[split]
-            print(table(scores, split, ["by_clauses"]), *data.caveats, sep="\n")
+            metrics = experiment.report(test=not arguments.no_test)
+            before = [summary_line("before training", metrics["before"][split])] if config.init else []
+            print(table(metrics[split], split, ["by_clauses"]), *before, *data.caveats, sep="\n")
             print(f"More tables: python -m experiments.evaluate {folder.path}")
 
 
@@ -45,9 +53,10 @@ def _command() -> argparse.ArgumentParser:
         epilog=f"settings of HMS and the trainer, with the paper's values:\n{describe_settings()}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    command.add_argument("--dataset", required=True, help=", ".join(DATASETS))
+    command.add_argument("--dataset", required=True, help=CHOICES)
     command.add_argument("--model", default="hms", help=f"{', '.join(MODELS)}, or your_package:YourModel")
-    command.add_argument("--preset", default="fast", help=", ".join(PRESETS))
+    command.add_argument("--preset", help=f"{', '.join(PRESETS)}; by default fast, or tune with --init")
+    command.add_argument("--init", default="", metavar="MODEL", help="start from bundled, en, zh or a run's folder")
     command.add_argument("--epochs", type=positive, help="short for --set epochs=N")
     command.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="change a setting")
     command.add_argument("--seed", type=int, default=0)
@@ -74,6 +83,10 @@ def _overrides(arguments: argparse.Namespace) -> dict[str, str]:
 
 def _config(arguments: argparse.Namespace, overrides: dict[str, str], data: Data) -> RunConfig:
     model, training = resolve(arguments.model, arguments.preset, overrides, len(data.folds[0].train))
+    name, digest = arguments.model, ""
+    if arguments.init:
+        start = Start.load(arguments.init, data.corpus.language, arguments.model)
+        name, model, digest = start.origin.model, inherited(start.settings(), overrides), start.digest
     was_found = arguments.parser == "auto" and data.parser.name != "conllu"
     return RunConfig(
         dataset=arguments.dataset,
@@ -82,13 +95,16 @@ def _config(arguments: argparse.Namespace, overrides: dict[str, str], data: Data
         parser=data.parser.name,
         parser_version=data.parser.version,
         parser_flag=data.parser.name if was_found else arguments.parser,
-        model=arguments.model,
+        model=name,
         preset=arguments.preset,
         overrides=overrides,
         seed=arguments.seed,
         precision=arguments.precision,
         model_settings=model.model_dump(),
         training_settings=training.model_dump(),
+        init=arguments.init,
+        init_digest=digest,
+        columns={role: name for role, name in asdict(Columns.from_arguments(arguments)).items() if name},
     )
 
 

@@ -3,12 +3,13 @@
 import hashlib
 import re
 import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from experiments.presets import differences_from_paper
 from experiments.training_settings import TrainingSettings
+from hms_dgl.banks.columns import Columns
 from hms_dgl.corpus import Corpus
 from hms_dgl.models.registry import find_model
 from hms_dgl.settings import Settings
@@ -29,6 +30,9 @@ class RunConfig:
     precision: str  # as it was asked for, so a run on `auto` can carry on with other hardware
     model_settings: dict[str, Any]
     training_settings: dict[str, Any]
+    init: str = ""  # the trained model that it starts from
+    init_digest: str = ""
+    columns: dict[str, str] = field(default_factory=dict)  # those that the user named, in a file
 
     def settings(self) -> tuple[Settings, TrainingSettings]:
         model_type, _ = find_model(self.model)
@@ -42,7 +46,17 @@ class RunConfig:
         return [f"{name} {ours[name]}, not {theirs[name]}" for name in ours if ours[name] != theirs[name]]
 
     def _identity(self) -> dict[str, Any]:
-        names = ("dataset", "folds", "parser", "parser_version", "data_digest", "preset", "seed", "precision")
+        names = (
+            "dataset",
+            "folds",
+            "parser",
+            "parser_version",
+            "data_digest",
+            "init_digest",
+            "preset",
+            "seed",
+            "precision",
+        )
         model, training = self.settings()
         return {name: getattr(self, name) for name in names} | model.model_dump() | training.model_dump()
 
@@ -57,7 +71,7 @@ class RunConfig:
         return f"python -m experiments.run {shlex.join(words)}"
 
     def default_folder(self) -> Path:
-        name = re.sub(r"[^\w.-]", "_", f"{self.dataset}-{self.model}-{self.preset}-{self.parser}")
+        name = re.sub(r"[^\w.-]", "_", f"{Path(self.dataset).stem}-{self.model}-{self.preset}-{self.parser}")
         if flags := self._unusual_flags():
             name += f"-{hashlib.sha256(repr(flags).encode()).hexdigest()[:6]}"
         return Path("runs") / name
@@ -65,13 +79,16 @@ class RunConfig:
     def _unusual_flags(self) -> list[str]:
         flags = ["--folds", str(self.folds)] * bool(self.folds) + ["--seed", str(self.seed)] * bool(self.seed)
         flags += ["--precision", self.precision] * (self.precision != "auto")
+        flags += ["--init", self.init] * bool(self.init) + Columns(**self.columns).flags()
         return flags + [word for pair in sorted(self.overrides.items()) for word in ("--set", "=".join(pair))]
 
 
 def digest_of(corpus: Corpus) -> str:
     """Changes when a release reads the same files differently."""
     graphs = corpus.graphs
-    digest = hashlib.sha256(repr((graphs.strings, [example.template for example in corpus.examples])).encode())
+    digest = hashlib.sha256(
+        repr((graphs.strings, [example.template or example.key for example in corpus.examples])).encode()
+    )
     for name in sorted(graphs.words):
         digest.update(graphs.words[name].tobytes())
     digest.update(graphs.clause_words.counts.tobytes())

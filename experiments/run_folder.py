@@ -24,6 +24,7 @@ class TrainingRecord:
     history: list[Epoch]
     hardware: dict[str, Any]
     fingerprints: list[str]  # of the training split, to find twins in any other problems
+    recovered: list[dict[str, str | None]]  # each training problem that had only an answer: its id, state and equation
 
     @staticmethod
     def exists(folder: Path) -> bool:
@@ -35,7 +36,12 @@ class TrainingRecord:
     @classmethod
     def read(cls, folder: Path) -> "TrainingRecord":
         with _fields_of(folder / "training.json") as content:
-            return cls([Epoch(**epoch) for epoch in content["history"]], content["hardware"], content["fingerprints"])
+            return cls(
+                [Epoch(**epoch) for epoch in content["history"]],
+                content["hardware"],
+                content["fingerprints"],
+                content.get("recovered", []),
+            )
 
 
 @dataclass(frozen=True)
@@ -53,7 +59,7 @@ class RunFolder:
         if not (self.path / "config.json").is_file():
             raise StorageError(f"{self.path} is not a run's folder: it has no config.json")
         with _fields_of(self.path / "config.json") as content:
-            return RunConfig(**{name: content[name] for name in RunConfig.__annotations__})
+            return RunConfig(**{name: content[name] for name in RunConfig.__annotations__ if name in content})
 
     @contextmanager
     def claimed(self, config: RunConfig) -> Iterator[None]:

@@ -66,12 +66,12 @@ def table(scores: dict[str, Any], title: str, keys: Sequence[str] = tuple(GROUPI
     lines = []
     for key in keys:
         lines += ["", f"{GROUPINGS[key].title:<20}{'problems':>9}{'accuracy':>10}{'95% interval':>16}"]
-        lines += [_line(label, group) for label, group in scores[key].items()]
-    lines += ["", _line("no twin in training", scores["twin_free"]), _line(title, scores)]
+        lines += [summary_line(label, group) for label, group in scores[key].items()]
+    lines += ["", summary_line("no twin in training", scores["twin_free"]), summary_line(title, scores)]
     return "\n".join(lines)
 
 
-def _line(label: str, group: dict[str, Any]) -> str:
+def summary_line(label: str, group: dict[str, Any]) -> str:
     if not group["count"]:
         return f"{label:<20}{0:>9}{'-':>10}"
     low, high = group["interval"]

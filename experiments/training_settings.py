@@ -28,4 +28,9 @@ class TrainingSettings(Settings):
     pretrained_rate: float = Field(default=0.0001, gt=0, description="Adam's rate for a pretrained encoder's layers")
     reversal: float = Field(default=0.0, ge=0, le=1, description="share of problems made to ask for another quantity")
     unparsed: float = Field(default=0.0, ge=0, le=1, description="share of problems that lose their parses")
+    answer_rounds: int = Field(
+        default=0, ge=0, description="rounds of finding equations for problems with only answers"
+    )
+    round_epochs: int = Field(default=4, ge=1, description="epochs in each such round")
+    equation_share: float = Field(default=1.0, ge=0, le=1, description="to study that: share of equations not hidden")
     members: int = Field(default=1, ge=1, description="copies of the model that train together and pool their answers")

@@ -3,7 +3,6 @@
 import random
 from collections.abc import Iterator
 from dataclasses import replace
-from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +23,6 @@ from hms_dgl.models.registry import find_model
 from hms_dgl.settings import Settings
 from preprocess.word2vec import word_vectors
 
-TOLERANCE = Fraction(1, 10_000)
 SEARCH_BATCH = 128
 
 
@@ -91,4 +89,4 @@ def in_batches(model: Model, corpus: Corpus, hardware: Hardware, targets: bool) 
 
 
 def is_right(beam: list[Prediction], example: Example) -> bool:
-    return bool(beam) and example.answer is not None and abs(beam[0].value - example.answer) < TOLERANCE
+    return bool(beam) and example.is_answered_by(beam[0].value)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from hms_dgl.errors import ExpressionError, TextError
-from hms_dgl.expressions.equations import read_answer, read_equation
+from hms_dgl.expressions.equations import read_equation
+from hms_dgl.expressions.keys import TOLERANCE, read_key
 from hms_dgl.expressions.templates import Template, to_template
 from hms_dgl.expressions.tree import evaluate
 from hms_dgl.graph.indices import Indices
@@ -16,6 +17,8 @@ from hms_dgl.text.problem import Language, Problem, Quantity
 from hms_dgl.text.reader import read_problem
 from hms_dgl.text.typed import read_typed
 
+NO_EQUATION = "it has no equation"
+
 
 @dataclass(frozen=True, slots=True)
 class Example:
@@ -25,6 +28,13 @@ class Example:
     template: Template | None  # None if the equation cannot be read
     answer: Fraction | None  # the equation's value or, failing that, the stated answer
     fault: str = ""  # why the equation cannot be read
+    key: str = ""  # then, the stated answer as it is written
+
+    def is_answered_by(self, value: Fraction) -> bool:
+        """With no equation at all, the key may be rounded, or have a remainder."""
+        if self.answer is not None and self.fault == NO_EQUATION and self.key:
+            return read_key(self.key).matches(value)
+        return self.answer is not None and abs(value - self.answer) < TOLERANCE
 
 
 @dataclass(frozen=True)
@@ -39,8 +49,8 @@ class Corpus:
     @classmethod
     def build(cls, records: Sequence[Record], language: Language, parser: Parser, typed: bool = False) -> "Corpus":
         """`typed` texts are read as the solver reads them. Others are tidy already, as a published data set's are."""
-        problems = [_read_text(record, language, typed) for record in records]
-        examples = [_example(record, problem) for record, problem in zip(records, problems, strict=True)]
+        problems = [read_record(record, language, typed) for record in records]
+        examples = [to_example(record, problem) for record, problem in zip(records, problems, strict=True)]
         return cls.parsed(language, examples, problems, parser)
 
     @classmethod
@@ -60,18 +70,19 @@ class Corpus:
         return Corpus(self.language, examples, self.graphs.select(problems))
 
 
-def _read_text(record: Record, language: Language, typed: bool) -> Problem:
+def read_record(record: Record, language: Language, typed: bool) -> Problem:
     try:
         return read_typed(record.text, language).problem if typed else read_problem(record.text, language)
     except TextError as error:
         raise TextError(f"problem {record.id}: {error}") from error
 
 
-def _example(record: Record, problem: Problem) -> Example:
+def to_example(record: Record, problem: Problem) -> Example:
     try:
         expression = read_equation(record.equation)
     except ExpressionError as error:
-        return Example(record.id, record.text, problem.quantities, None, _stated_answer(record), str(error))
+        fault = str(error) if record.equation.strip() else NO_EQUATION
+        return Example(record.id, record.text, problem.quantities, None, _stated_answer(record), fault, record.answer)
     template = to_template(expression, problem.quantities)
     return Example(record.id, record.text, problem.quantities, template, evaluate(expression))
 
@@ -86,6 +97,6 @@ def gold_answer(record: Record) -> Fraction | None:
 
 def _stated_answer(record: Record) -> Fraction | None:
     try:
-        return read_answer(record.answer)
-    except ExpressionError:
+        return read_key(record.answer).values[0]
+    except TextError:
         return None

@@ -1,5 +1,6 @@
 """The errors that a user can mend. Each message is one line that names the cause."""
 
+import os
 import sys
 from collections.abc import Callable
 
@@ -36,6 +37,9 @@ def run_command(command: Callable[[], None], resumable: bool = True) -> None:
     """Run a command-line program so that a failure ends in one line and a non-zero status."""
     try:
         command()
+    except BrokenPipeError:  # as with `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
     except (HmsError, OSError) as error:
         sys.exit(f"error: {error}")
     except KeyboardInterrupt:

@@ -5,7 +5,7 @@ import io
 import json
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import wraps
 from pathlib import Path
@@ -83,19 +83,26 @@ def read_asdiv(content: str) -> Iterator[Record]:
 @_reader
 def read_svamp(content: str) -> Iterator[Record]:
     for row in json_objects(content):
-        # A body that ends in "If he had $ 4 at the start" lacks its comma.
-        body = re.sub(r"(?<=\w)$", ",", row["Body"].strip())
-        yield Record(row["ID"], f"{body} {row['Question']}", row["Equation"], str(row["Answer"]))
+        yield joined_question(Record(row["ID"], row["Question"], row["Equation"], str(row["Answer"])), row["Body"])
 
 
 @_reader
 def read_masked_csv(content: str) -> Iterator[Record]:
-    """SVAMP's training file: `number0` stands for a number, and equations are in prefix order."""
+    """SVAMP's training file."""
     for index, row in enumerate(csv.DictReader(io.StringIO(content))):
-        values = [Fraction(number) for number in row["Numbers"].split()]
-        text = row["Question"]
-        for place, value in enumerate(values):
-            text = re.sub(rf"number{place}(?!\d)", write_value(value), text)
-        template = tuple(re.sub(r"number(\d+)", lambda mask: slot(int(mask[1])), row["Equation"]).split())
-        expression = fill(template, [Quantity("", value, "decimal", 0) for value in values])
-        yield Record(f"train-{index}", text, to_infix(expression), row["Answer"])
+        yield unmasked(Record(f"train-{index}", row["Question"], row["Equation"], row["Answer"]), row["Numbers"])
+
+
+def joined_question(record: Record, body: str) -> Record:
+    """A body that ends in "If he had $ 4 at the start" lacks its comma."""
+    return replace(record, text=re.sub(r"(?<=\w)$", ",", body.strip()) + f" {record.text}")
+
+
+def unmasked(record: Record, numbers: str) -> Record:
+    """In SVAMP's CSV `number0` stands for a number, and equations are in prefix order."""
+    values, text = [Fraction(number) for number in numbers.split()], record.text
+    for place, value in enumerate(values):
+        text = re.sub(rf"number{place}(?!\d)", write_value(value), text)
+    template = tuple(re.sub(r"number(\d+)", lambda mask: slot(int(mask[1])), record.equation).split())
+    expression = fill(template, [Quantity("", value, "decimal", 0) for value in values])
+    return replace(record, text=text, equation=to_infix(expression))

@@ -3,18 +3,18 @@
 import argparse
 from pathlib import Path
 
+from hms_dgl.corpus import read_record
 from hms_dgl.errors import run_command
 from hms_dgl.models.hms_settings import HmsSettings
 from hms_dgl.parsers.conllu_parser import to_conllu
 from hms_dgl.storage import write_bytes
-from hms_dgl.text.reader import read_problem
-from preprocess.datasets import DATASETS, read_dataset
+from preprocess.datasets import CHOICES, read_dataset
 from preprocess.options import DataOptions
 
 
 def main(words: list[str] | None = None) -> None:
     command = argparse.ArgumentParser(prog="python -m preprocess", description="Turn a data set into cached graphs.")
-    command.add_argument("--dataset", required=True, help=", ".join(DATASETS))
+    command.add_argument("--dataset", required=True, help=CHOICES)
     command.add_argument(
         "--export-conllu", type=Path, metavar="FILE", help="only write each clause and its parse to a new CoNLL-U file"
     )
@@ -55,7 +55,7 @@ def _export(name: str, options: DataOptions, path: Path) -> None:
     if path.exists():
         raise FileExistsError(f"{path} exists already: name a new file")
     dataset = read_dataset(name, options)
-    problems = (read_problem(record.text, dataset.language) for record in dataset.records)
+    problems = (read_record(record, dataset.language, dataset.typed) for record in dataset.records)
     clauses = list(dict.fromkeys(clause for problem in problems for clause in problem.clauses))
     trees = choose_parser(dataset, options).parse(clauses)
     write_bytes(path, to_conllu(zip(clauses, trees, strict=True)).encode())

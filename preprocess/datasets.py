@@ -13,7 +13,8 @@ from hms_dgl.text.problem import Language
 from preprocess.downloads import fetch
 from preprocess.english_mix import english_mix
 from preprocess.options import DataOptions
-from preprocess.splits import Fold, cross_validation, fold_around, places_of_ids
+from preprocess.splits import Fold, cross_validation, fold_around, folds_of_twins, places_of_ids
+from preprocess.user_file import read_user_file
 
 SAMPLE_FOLDER = Path(__file__).parent / "sample"
 
@@ -26,6 +27,7 @@ class Dataset:
     parses: Path | None = None  # its own, which `--parser auto` prefers
     caveat: str = ""
     typed: bool = False  # whether its texts are read as the solver reads them
+    twins: list[str] | None = None  # for a user's file: problems with the same one stay in one split
 
 
 def _math23k(options: DataOptions) -> Dataset:
@@ -90,7 +92,26 @@ DATASETS: dict[str, Callable[[DataOptions], Dataset]] = {
 }
 
 
+CHOICES = f"{', '.join(DATASETS)}, or a file of your own"
+
+
+def is_file_name(name: str) -> bool:
+    return name not in DATASETS and (Path(name).exists() or bool(Path(name).suffix))
+
+
 def read_dataset(name: str, options: DataOptions) -> Dataset:
+    if is_file_name(name):
+        language, problems, twins = read_user_file(Path(name), options.columns)
+        return Dataset(language, problems, folds_of_twins(twins), typed=True, twins=twins)
     if name not in DATASETS:
         raise unknown("data set", name, list(DATASETS))
     return DATASETS[name](options)
+
+
+def held_out_records(name: str, split: str | None, options: DataOptions) -> tuple[Language, list[Record]]:
+    """Problems to try the solver on: a split as it was typed, over all folds. With no split, a user's whole file."""
+    if is_file_name(name) and not split:
+        return read_user_file(Path(name), options.columns)[:2]
+    dataset = read_dataset("math23k-typed" if name == "math23k" else name, options)
+    places = np.unique(np.concatenate([getattr(fold, split or "test") for fold in dataset.folds]))
+    return dataset.language, [dataset.records[place] for place in places]

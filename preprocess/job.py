@@ -1,8 +1,10 @@
 """From a data set's name to its graphs and folds."""
 
+import hashlib
 import sys
 from dataclasses import dataclass
 from importlib import util
+from pathlib import Path
 
 from hms_dgl.corpus import Corpus
 from hms_dgl.errors import ParserError
@@ -13,9 +15,9 @@ from hms_dgl.parsers.trees import NoParser, Parser
 from hms_dgl.storage import write_bytes
 from hms_dgl.text.problem import Language
 from preprocess.cache import cached_corpus
-from preprocess.datasets import Dataset, read_dataset
+from preprocess.datasets import Dataset, is_file_name, read_dataset
 from preprocess.options import DataOptions
-from preprocess.splits import Fold, cross_validation
+from preprocess.splits import Fold, cross_validation, folds_of_twins
 
 
 @dataclass(frozen=True)
@@ -29,8 +31,14 @@ class Data:
 def load_data(name: str, options: DataOptions, folds: int | None = None) -> Data:
     """Preprocess whatever is missing or stale. `folds` replaces the data set's own protocol by cross-validation."""
     dataset = read_dataset(name, options)
-    splits = dataset.folds if folds is None else cross_validation(len(dataset.records), folds)
+    splits = dataset.folds
+    if folds is not None:
+        splits = (
+            folds_of_twins(dataset.twins, folds) if dataset.twins else cross_validation(len(dataset.records), folds)
+        )
     parser = choose_parser(dataset, options)
+    if is_file_name(name):
+        name = f"file-{hashlib.sha256(repr((Path(name).resolve(), options.columns)).encode()).hexdigest()[:12]}"
     folder = options.cache_dir / "graphs" / f"{name}-{parser.name}"
     corpus = cached_corpus(folder, dataset.records, dataset.language, parser, options.workers, dataset.typed)
     caveats = [dataset.caveat] if dataset.caveat else []

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import platformdirs
 
+from hms_dgl.banks.columns import Columns
 from hms_dgl.parsers.choice import CHOICES
 
 
@@ -27,6 +28,7 @@ class DataOptions:
     mirror: str = ""
     parser: str = "auto"
     workers: int = field(default_factory=core_count)
+    columns: Columns = field(default_factory=Columns)
 
     @staticmethod
     def add_arguments(command: argparse.ArgumentParser, parser: str = "auto") -> None:
@@ -50,7 +52,15 @@ class DataOptions:
             help="download from this address, laid out like the data folder (HMS_MIRROR)",
         )
         group.add_argument("--workers", type=positive, default=core_count(), help="processes that parse")
+        Columns.add_arguments(command)
 
     @classmethod
     def from_arguments(cls, arguments: argparse.Namespace) -> "DataOptions":
-        return cls(arguments.cache_dir, arguments.data_dir, arguments.mirror, arguments.parser, arguments.workers)
+        return cls(
+            arguments.cache_dir,
+            arguments.data_dir,
+            arguments.mirror,
+            arguments.parser,
+            arguments.workers,
+            Columns.from_arguments(arguments),
+        )

@@ -50,11 +50,11 @@ def _digest(content: bytes) -> str:
 def _row(example: Example) -> list[Any]:
     quantities = [[quantity.text, str(quantity.value), quantity.kind, quantity.word] for quantity in example.quantities]
     answer = None if example.answer is None else str(example.answer)
-    return [example.id, example.text, quantities, example.template, answer, example.fault]
+    return [example.id, example.text, quantities, example.template, answer, example.fault, example.key]
 
 
 def _example(
-    name: str, text: str, quantities: list[list[Any]], template: list[str] | None, answer: str | None, fault: str
+    name: str, text: str, quantities: list[list[Any]], template: list[str] | None, answer: str | None, *texts: str
 ) -> Example:
     return Example(
         name,
@@ -62,5 +62,5 @@ def _example(
         tuple(Quantity(written, _fraction(value), kind, word) for written, value, kind, word in quantities),
         None if template is None else tuple(template),
         None if answer is None else _fraction(answer),
-        fault,
+        *texts,
     )

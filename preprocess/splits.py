@@ -1,15 +1,16 @@
 """Which problems train, which choose and which test."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
-from hms_dgl.errors import SettingError
+from hms_dgl.errors import DataError, SettingError
 from hms_dgl.graph.indices import Indices
 
 SEED = 0  # not the run's seed: every run sees the same folds
 VALIDATION_SHARE = 0.1
+_FEWEST_TO_SPLIT = 10
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,16 @@ def cross_validation(size: int, count: int) -> list[Fold]:
     from sklearn.model_selection import KFold
 
     return [fold_around(test, size) for _, test in KFold(count, shuffle=True, random_state=SEED).split(range(size))]
+
+
+def folds_of_twins(twins: Sequence[str], count: int | None = None) -> list[Fold]:
+    """Problems with equal `twins` stay in one split. With no count, one fold: a tenth tests and a tenth validates."""
+    names, groups = np.unique(twins, return_inverse=True)
+    if len(names) < _FEWEST_TO_SPLIT:
+        raise DataError(f"training needs {_FEWEST_TO_SPLIT} differently worded problems, and there are {len(names)}")
+    tenth = np.random.RandomState(SEED + 1).permutation(len(names))[: round(len(names) * VALIDATION_SHARE)]
+    folds = cross_validation(len(names), count) if count else [fold_around(tenth, len(names))]
+    return [Fold(*(np.flatnonzero(np.isin(groups, split)) for split in astuple(fold))) for fold in folds]
 
 
 def places_of_ids(wanted: Sequence[str], ids: Sequence[str]) -> Indices:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from hms_dgl.corpus import Corpus
-from hms_dgl.errors import ExpressionError
-from hms_dgl.expressions.equations import read_answer
+from hms_dgl.corpus import NO_EQUATION, Corpus
+from hms_dgl.errors import TextError
+from hms_dgl.expressions.keys import read_key
 from hms_dgl.models.hms import Hms
 from hms_dgl.models.hms_settings import HmsSettings
 from hms_dgl.records import Record
@@ -18,7 +18,7 @@ def statistics(corpus: Corpus) -> dict[str, float]:
         "problems": len(corpus),
         "words per problem": float(corpus.graphs.problem_words.counts.mean()),
         "clauses per problem": float(corpus.graphs.problem_clauses.counts.mean()),
-        "symbols per expression": fmean(len(example.template) for example in corpus.examples if example.template),
+        "symbols per expression": fmean([len(one.template) for one in corpus.examples if one.template] or [0]),
     }
 
 
@@ -26,7 +26,10 @@ def unusable(corpus: Corpus, folds: Sequence[Fold]) -> dict[str, str]:
     """Why HMS, with its default settings, cannot train on a problem in some fold or can never get it right."""
     models = [Hms.prepare(HmsSettings(hidden=1, embedding=1), corpus.select(fold.train)) for fold in folds]
     return {
-        example.id: reason for example in corpus.examples for model in models if (reason := model.obstacle(example))
+        example.id: reason
+        for example in corpus.examples
+        for model in models
+        if (reason := model.obstacle(example)) and reason != NO_EQUATION
     }
 
 
@@ -35,8 +38,8 @@ def disagreements(corpus: Corpus, records: Sequence[Record]) -> list[str]:
     ids = []
     for example, record in zip(corpus.examples, records, strict=True):
         try:
-            if example.answer is not None and abs(example.answer - read_answer(record.answer)) > 1e-4:
+            if record.answer and example.template and not example.is_answered_by(read_key(record.answer).values[0]):
                 ids.append(example.id)
-        except ExpressionError:
+        except TextError:
             ids.append(example.id)
     return ids

@@ -4,10 +4,14 @@ import argparse
 import io
 import sys
 from importlib import import_module
+from pathlib import Path
 
 from hms_dgl import __version__
+from hms_dgl.banks.columns import Columns
 from hms_dgl.errors import run_command
 from hms_dgl.solving.defaults import THRESHOLD
+
+_FORMATS = "a file of problems: CSV, TSV, xlsx, JSON, JSON Lines, or text with one a line"
 
 
 def main(words: list[str] | None = None) -> None:
@@ -24,9 +28,14 @@ def _command() -> argparse.ArgumentParser:
     command.add_argument("--version", action="version", version=f"hms-dgl {__version__}")
     commands = command.add_subparsers(dest="command", required=True)
 
-    solve = commands.add_parser("solve", help="solve a problem", parents=[_solver_flags()])
+    solve = commands.add_parser("solve", help="solve a problem, or a file of them", parents=[_solver_flags()])
     solve.add_argument("text", nargs="*", metavar="TEXT", help="the problem; with none, or -, standard input")
-    solve.add_argument("--json", action="store_true", help="print a solution as one line of JSON")
+    solve.add_argument("--file", type=Path, metavar="F", help=_FORMATS)
+    _add_file_flags(solve)
+
+    check = commands.add_parser("check", help="list the answer keys that are probably wrong", parents=[_solver_flags()])
+    check.add_argument("file", type=Path, metavar="F", help=_FORMATS)
+    _add_file_flags(check)
 
     serve = commands.add_parser("serve", help="serve a web page and a JSON API", parents=[_solver_flags()])
     serve.add_argument("--host", default="127.0.0.1", help="by default only this machine can connect")
@@ -34,6 +43,13 @@ def _command() -> argparse.ArgumentParser:
 
     commands.add_parser("doctor", help="say what works on this machine, and how to get the rest")
     return command
+
+
+def _add_file_flags(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--json", action="store_true", help="print each solution as one line of JSON")
+    command.add_argument("--out", type=Path, metavar="F", help="write every row to this .jsonl, .csv, .tsv or .xlsx")
+    command.add_argument("--overwrite", action="store_true", help="let --out replace a file")
+    Columns.add_arguments(command)
 
 
 def _solver_flags() -> argparse.ArgumentParser:

@@ -6,7 +6,7 @@ import socket
 
 import uvicorn
 
-from hms_dgl.commands.solve import load_solver
+from hms_dgl.commands.loading import load_solver
 from hms_dgl.errors import SettingError
 from hms_dgl.web.app import create_app
 

@@ -3,28 +3,32 @@
 import argparse
 import json
 import sys
-from typing import TYPE_CHECKING
+from collections import Counter
+from typing import get_args
 
-from hms_dgl.encodings import decode
-from hms_dgl.errors import TextError
-from hms_dgl.solving.solution import Solution
+from hms_dgl.commands.files import place_of, print_counts, results_of
+from hms_dgl.commands.loading import load_solver
+from hms_dgl.encodings import encoding_of
+from hms_dgl.errors import SettingError, TextError
+from hms_dgl.solving.solution import Solution, Status, readable
 from hms_dgl.text.scope import check_scope
 from hms_dgl.text.typed import MAX_CHARACTERS, read_typed
 
-if TYPE_CHECKING:
-    from hms_dgl.solving.solver import Solver
-
-
-def load_solver(arguments: argparse.Namespace) -> "Solver":
-    from hms_dgl.solving.solver import Solver
-
-    return Solver.load(arguments.model, parser=arguments.parser, threshold=arguments.threshold, trust=arguments.trust)
-
 
 def run(arguments: argparse.Namespace) -> None:
-    text = _standard_input() if arguments.text in ([], ["-"]) else " ".join(arguments.text)
+    if arguments.file and arguments.text:
+        raise SettingError("give a problem or --file, not both")
+    if arguments.file:
+        _solve_file(arguments)
+    elif arguments.out:
+        raise SettingError("--out writes the solutions of a file: add --file")
+    else:
+        _solve_text(_standard_input() if arguments.text in ([], ["-"]) else " ".join(arguments.text), arguments)
+
+
+def _solve_text(text: str, arguments: argparse.Namespace) -> None:
     try:
-        check_scope(read_typed(text))  # a refusal need not wait for torch
+        check_scope(read_typed(text))
     except TextError as error:
         solution = Solution(text, "refused", str(error))
     else:
@@ -37,6 +41,17 @@ def run(arguments: argparse.Namespace) -> None:
         print(solution)
 
 
+def _solve_file(arguments: argparse.Namespace) -> None:
+    counts: Counter[str] = Counter()
+    for result in results_of(arguments, check=False):
+        solution = result.solution
+        counts[solution.status] += 1
+        if solution.exact and not (arguments.out or arguments.json):
+            doubt = "  (unsure)" * (solution.status == "unsure")
+            print(f"{place_of(result)}: {solution.expression} = {readable(solution.exact)}{doubt}")
+    print_counts(counts, get_args(Status), arguments)
+
+
 def _standard_input() -> str:
     if sys.stdin.isatty():
         raise TextError("give a problem, as in: hms solve 'Jo has 8 figs and eats 3. How many are left?'")
@@ -44,4 +59,4 @@ def _standard_input() -> str:
     content = sys.stdin.buffer.read(limit + 1)
     if len(content) > limit:
         raise TextError(f"the text is too long: the limit is {MAX_CHARACTERS:,} characters")
-    return decode(content).strip()
+    return content.decode(encoding_of(content, "standard input")).strip()

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Self
 from torch import Tensor, nn
 
 from hms_dgl.corpus import Corpus, Example
+from hms_dgl.errors import SettingError
 from hms_dgl.expressions.templates import Template
 from hms_dgl.settings import Settings
 
@@ -58,6 +59,10 @@ class Model(nn.Module, ABC):
     @abstractmethod
     def predict(self, batch: Any) -> list[list[Prediction]]:
         """Each problem's answers, best first."""
+
+    def extended(self, settings: Any, training: Corpus) -> Self:
+        """A copy to train further, which also has the words and constants of this training split."""
+        raise SettingError(f"{type(self).__name__} cannot be trained further on other problems")
 
     def word_vectors(self) -> tuple[list[str], Tensor] | None:
         """The words and their embedding rows, if these are to start from word2vec."""

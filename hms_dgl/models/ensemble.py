@@ -41,6 +41,9 @@ class Ensemble(Model):
     def describe(self) -> dict[str, Any]:
         return self.members[0].describe()
 
+    def extended(self, settings: Any, training: Corpus) -> Self:
+        return type(self)([member.extended(settings, training) for member in self.members])
+
     def obstacle(self, example: Example) -> str:
         return self.members[0].obstacle(example)
 

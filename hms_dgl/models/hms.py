@@ -26,7 +26,7 @@ from hms_dgl.models.ranking import by_answer
 from hms_dgl.models.roles import RoleClassifier, roles_of
 from hms_dgl.models.search import BeamSearch
 from hms_dgl.models.targets import Targets, schedule
-from hms_dgl.models.vocabulary import Vocabulary
+from hms_dgl.models.vocabulary import ABSENT, Vocabulary
 from hms_dgl.pretrained.checkpoint import full_name
 from hms_dgl.pretrained.reader import Pieces, PretrainedReader
 from hms_dgl.text.problem import Quantity
@@ -63,12 +63,23 @@ class Hms(Model):
 
     @classmethod
     def prepare(cls, settings: HmsSettings, training: Corpus) -> Self:
-        counts = Counter(constant for example in training.examples for constant in constants_of(example.template or ()))
-        constants = sorted(constant for constant, count in counts.items() if count >= settings.min_constant_count)
+        constants = _common_constants(training, settings)
         settings = settings.model_copy(update={"pretrained": full_name(settings.pretrained, training.language)})
         model = cls(settings, Vocabulary.count(training, settings), constants, Plausibility.learn(training.examples))
         if model.pretrained:
             model.pretrained.standardise(training.graphs)
+        return model
+
+    def extended(self, settings: HmsSettings, training: Corpus) -> Self:
+        vocabulary, rows = self.vocabulary.extended(training, settings)
+        constants = list(dict.fromkeys(self.generated[len(OPERATORS) :] + _common_constants(training, settings)))
+        model, weights = type(self)(settings, vocabulary, constants, self.plausibility), self.state_dict()
+        words, symbols = "encoder.word_level.embedding.weight", "decoder.generated.weight"
+        if words not in weights:
+            return super().extended(settings, training)
+        weights[words] = weights[words][rows] * (torch.tensor(rows) != ABSENT)[:, None]
+        weights[symbols] = torch.cat([weights[symbols], model.state_dict()[symbols][len(self.generated) :]])
+        model.load_state_dict(weights)
         return model
 
     def describe(self) -> dict[str, Any]:
@@ -158,3 +169,8 @@ class Hms(Model):
             return self.settings.role_ranking * agreement + self.settings.plausibility * plausibility
 
         return by_answer(replace(prediction, bonus=bonus(prediction)) for prediction in beam)
+
+
+def _common_constants(training: Corpus, settings: HmsSettings) -> list[str]:
+    counts = Counter(constant for example in training.examples for constant in constants_of(example.template or ()))
+    return sorted(constant for constant, count in counts.items() if count >= settings.min_constant_count)

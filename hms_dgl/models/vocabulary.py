@@ -43,6 +43,12 @@ class Vocabulary:
         common = sorted(feature for feature, count in counts.items() if count >= settings.min_word_count)
         return cls(_SPECIAL + common + _MATCHES * settings.matches, settings)
 
+    def extended(self, training: Corpus, settings: HmsSettings) -> tuple["Vocabulary", list[int]]:
+        """And for each of its rows, the one that served until now: a new word was unknown, a new piece absent."""
+        new = [feature for feature in Vocabulary.count(training, settings).features if feature not in self._rows]
+        stand_ins = [ABSENT if feature[0].isupper() else UNKNOWN for feature in new]
+        return Vocabulary(self.features + new, settings), [*range(len(self.features)), *stand_ins]
+
     def rows(self, problems: Corpus) -> Indices:
         """(words, features), with the word itself first."""
         strings, words = problems.graphs.strings, problems.graphs.words

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 
 from hms_dgl.corpus import Corpus, Example
-from hms_dgl.errors import ParserError, StorageError
+from hms_dgl.errors import ParserError
 from hms_dgl.expressions.templates import Template, fill
 from hms_dgl.expressions.tree import steps_of, to_infix
 from hms_dgl.models.base import Prediction
@@ -32,10 +32,6 @@ _OUT_OF_PLACE = 0.5  # the most confidence in an answer to a text that the calib
 
 class Expert:
     def __init__(self, folder: Path, parser: str, threshold: float, trusted: str = "") -> None:
-        if not (folder / "model.json").is_file() and (folder / "fold-1").is_dir():
-            folder /= "fold-1"
-        if not (folder / "model.json").is_file():
-            raise StorageError(f"{folder} is not the folder of a model or of a finished run: it has no model.json")
         self._model, self.origin = load_model(folder, trusted)
         self._calibration, self._threshold = Calibration.load(folder), threshold
         self.parser = _working_parser(parser, self.origin)
@@ -94,14 +90,14 @@ class Expert:
 def _working_parser(choice: str, origin: Origin) -> Parser:
     """`auto` is the parser that the model learned from, or failing that the first that works."""
     if choice != "auto":
-        return tried_parser(choice, origin)
+        return _tried_parser(choice, origin)
     for candidate in (origin.parser, "stanza", "spacy"):
         with suppress(ParserError):
-            return tried_parser(candidate, origin)
+            return _tried_parser(candidate, origin)
     return NoParser()
 
 
-def tried_parser(choice: str, origin: Origin) -> Parser:
+def _tried_parser(choice: str, origin: Origin) -> Parser:
     """With its models loaded, so that a fault shows now."""
     parser = find_parser(choice, origin.language)
     if parser.name != "conllu":

@@ -47,6 +47,9 @@ class Familiarity:
         flags[[zlib.crc32(fact.encode()) % _BITS for fact in facts]] = True
         return cls(np.packbits(flags, bitorder="little"))
 
+    def __or__(self, other: "Familiarity") -> "Familiarity":
+        return Familiarity(self.bits | other.bits)
+
     def __contains__(self, fact: str) -> bool:
         byte, bit = divmod(zlib.crc32(fact.encode()) % (8 * len(self.bits)), 8)
         return bool(self.bits[byte] >> bit & 1)

@@ -84,9 +84,9 @@ class Solution:
             return f"Refused: {self.reason}"
         doubt = f", unsure: {self.reason}" * (self.status == "unsure")
         lines = [f"Answer      {readable(self.exact)}", f"Expression  {self.expression}"]
-        lines += [*_labelled("Steps", self.steps), f"Confidence  {_percent(self.confidence or 0)}{doubt}"]
+        lines += [*_labelled("Steps", self.steps), f"Confidence  {percent(self.confidence or 0)}{doubt}"]
         others = [one for one in self.alternatives if one.confidence >= 0.01 or self.status == "unsure"]
-        rows = [f"{one.expression} = {readable(one.exact)}  ({_percent(one.confidence)})" for one in others]
+        rows = [f"{one.expression} = {readable(one.exact)}  ({percent(one.confidence)})" for one in others]
         return "\n".join(lines + _labelled("Runners-up", rows))
 
 
@@ -100,7 +100,7 @@ def readable(exact: str) -> str:
     return f"{exact} (about {float(value):.4g})" if len(exact) < 16 else f"about {float(value):.6g}"
 
 
-def _percent(chance: float) -> str:
+def percent(chance: float) -> str:
     """Never 100%, which no model can promise."""
     return f"{min(chance, 0.99):.0%}"
 

@@ -3,12 +3,10 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable
-from pathlib import Path
 from threading import Lock
-from typing import get_args
 
 from hms_dgl.errors import SettingError, TextError
-from hms_dgl.solving.defaults import BUNDLED, THRESHOLD
+from hms_dgl.solving.defaults import THRESHOLD, model_folder
 from hms_dgl.solving.expert import Expert
 from hms_dgl.solving.solution import Solution
 from hms_dgl.text.problem import LANGUAGE_NAMES, Language
@@ -48,9 +46,8 @@ class Solver:
         if not 0 <= threshold <= 1:
             raise SettingError(f"threshold {threshold}: choose from 0 to 1")
         if model == "bundled":
-            return cls(dict.fromkeys(get_args(Language)), parser, threshold)
-        folder = BUNDLED / str(model) if model in get_args(Language) else Path(model).expanduser()
-        expert = Expert(folder, parser, threshold, trust)
+            return cls(dict.fromkeys(LANGUAGE_NAMES), parser, threshold)
+        expert = Expert(model_folder(model), parser, threshold, trust)
         return cls({expert.origin.language: expert}, parser, threshold)
 
     @property
@@ -98,6 +95,6 @@ class Solver:
 
     def _expert(self, language: Language) -> Expert:
         with self._lock:
-            expert = self._experts[language] or Expert(BUNDLED / language, self._parser, self._threshold)
+            expert = self._experts[language] or Expert(model_folder(language), self._parser, self._threshold)
             self._experts[language] = expert
         return expert

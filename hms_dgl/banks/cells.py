@@ -1,0 +1,54 @@
+"""A cell's content as text."""
+
+import datetime
+import html
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+_TAG = re.compile(
+    r"(?is)<!--.*?-->|<(script|style)\b.*?</\1>|</?(?:a|b|i|u|s|p|em|br|hr|h\d|div|span|font|strong|sub|sup|li|ul|ol|mark"
+    r"|small|big|code|pre|table|tbody|thead|tr|td|th|html|body|o:p|nobr|math|mrow|m[nio]|mtext)(?:\s[^<>]*)?/?>"
+)
+_MEANINGFUL = [
+    (re.compile(r"(?i)<img\b[^<>]*>"), " [image] "),  # so that the solver refuses it
+    (re.compile(r"(?i)<sup>(\d+)</sup>\s*(?:/|⁄|&frasl;)\s*<sub>(\d+)</sub>"), r"(\1/\2)"),
+    (re.compile(r"(?i)<mfrac>\s*<mn>(\d+)</mn>\s*<mn>(\d+)</mn>\s*</mfrac>"), r"(\1/\2)"),
+    (re.compile(r"(?i)<sup>(\d+)</sup>"), r"^\1"),
+    (re.compile(r"(?i)<u>(?:\s|&nbsp;)*</u>"), "____"),
+    (re.compile(r"(?i)<br\s*/?>|</(?:p|div|li|tr|td|h\d)>|_x000D_"), "\n"),
+    (re.compile(r"(?<![\w*)])\*\*(?=\S)(.+?)(?<=\S)\*\*(?![\d(])"), r"\1"),
+]
+
+
+class Percent(float):
+    """A spreadsheet's number that is formatted as a percent."""
+
+
+@dataclass(frozen=True)
+class RawRow:
+    number: int  # the line or the sheet's row; in a JSON array, the place
+    cells: dict[str, Any] = field(default_factory=dict)
+    fault: str = ""  # why it cannot be read
+
+
+def as_text(cell: Any) -> str:
+    match cell:
+        case None:
+            return ""
+        case Percent():
+            return f"{100 * cell:.12g}%"
+        case float():
+            return f"{cell:.15g}"
+        case datetime.datetime() if cell.time() == datetime.time():
+            return cell.date().isoformat()
+        case [only]:  # MAWPS has lists of equations and of solutions
+            return as_text(only)
+    return str(cell)
+
+
+def without_markup(text: str) -> str:
+    """Only HTML's own tags go, so `3 < x and x > 1` stays."""
+    for pattern, replacement in _MEANINGFUL:
+        text = pattern.sub(replacement, text)
+    return html.unescape(_TAG.sub("", text)).strip()

@@ -1,0 +1,55 @@
+"""Rows from JSON, JSON Lines and ASDiv's XML."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, TextIO
+from xml.etree import ElementTree
+
+from hms_dgl.banks.cells import RawRow
+from hms_dgl.banks.columns import Columns
+from hms_dgl.errors import DataError
+from hms_dgl.records import json_objects
+
+_WHOLE_OBJECT = re.compile(r"\s*\{.*\},?\s*")
+
+
+def json_rows(file: TextIO, columns: Columns, path: Path) -> Iterator[RawRow]:
+    """JSON Lines is read a line at a time, and a bad line spoils only itself. Other JSON is read whole."""
+    head = list(islice(file, 20))
+    objects = [line for line in head if _WHOLE_OBJECT.fullmatch(line) and not line.rstrip().endswith(",")]
+    is_array = "".join(head).lstrip().startswith("[")
+    if not is_array and (path.suffix.lower() in (".jsonl", ".ndjson") or len(objects) > 1) and objects:
+        yield from (_line(number, line) for number, line in enumerate(chain(head, file), 1) if line.strip())
+        return
+    try:
+        values: list[Any] = list(json_objects("".join(head) + file.read()))
+    except (ValueError, RecursionError) as error:
+        raise DataError(f"{path} is not valid JSON: {error}") from error
+    if len(values) == 1 and isinstance(values[0], dict) and "text" not in columns.roles_in(values[0]):
+        values = next((value for value in values[0].values() if isinstance(value, list)), values)  # {"problems": [...]}
+    yield from (_row(number, value) for number, value in enumerate(values, 1))
+
+
+def _line(number: int, line: str) -> RawRow:
+    try:
+        return _row(number, json.loads(line.lstrip("\ufeff")))
+    except (ValueError, RecursionError):
+        return RawRow(number, {"unread": line.strip()}, "it is not valid JSON")
+
+
+def _row(number: int, value: Any) -> RawRow:
+    if isinstance(value, dict | str):
+        return RawRow(number, value if isinstance(value, dict) else {"text": value})
+    return RawRow(number, {"unread": value}, "it is neither an object nor a text")
+
+
+def xml_rows(path: Path) -> Iterator[RawRow]:
+    try:
+        problems = ElementTree.parse(path).iter("Problem")
+    except ElementTree.ParseError as error:
+        raise DataError(f"{path} is not valid XML: {error}") from error
+    for number, problem in enumerate(problems, 1):
+        yield RawRow(number, problem.attrib | {child.tag: (child.text or "").strip() for child in problem})
