@@ -22,9 +22,11 @@ def return_freed_memory() -> None:
         libc.malloc_trim(0)
 
 
-def peak_memory_mb() -> float:
-    """This process's greatest resident size. Linux gives it in KB and macOS in bytes."""
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+def peak_memory_mb(usage: resource.struct_rusage | None = None) -> float:
+    """The greatest resident size, by default this process's. Linux gives it in KB and macOS in bytes."""
+    return (usage or resource.getrusage(resource.RUSAGE_SELF)).ru_maxrss / (
+        2**20 if sys.platform == "darwin" else 2**10
+    )
 
 
 def _glibc() -> ctypes.CDLL | None:

@@ -22,11 +22,7 @@ def reaching(text, answer, constants=()):
 
 def test_the_search_puts_expressions_that_use_every_number_first():
     assert reaching("17 and 5", 12) == ["17 - 5"]
-    assert reaching("240 , 35% and 11", 145, ["1"])[0] in (
-        "(1 - 35%) * 240 - 11",
-        "240 * (1 - 35%) - 11",
-        "240 - 11 - 240 * 35%",
-    )
+    assert reaching("240 , 35% and 11", 145, ["1"])[0] == "240 - (11 + 240 * 35%)"
     assert reaching("17 and 5", "12.345") == []
 
 

@@ -19,7 +19,7 @@ _WHOLE_OBJECT = re.compile(r"\s*\{.*\},?\s*")
 def json_rows(file: TextIO, columns: Columns, path: Path) -> Iterator[RawRow]:
     """JSON Lines is read a line at a time, and a bad line spoils only itself. Other JSON is read whole."""
     head = list(islice(file, 20))
-    objects = [line for line in head if _WHOLE_OBJECT.fullmatch(line) and not line.rstrip().endswith(",")]
+    objects = [line for line in head if _WHOLE_OBJECT.fullmatch(line)]
     is_array = "".join(head).lstrip().startswith("[")
     if not is_array and (path.suffix.lower() in (".jsonl", ".ndjson") or len(objects) > 1) and objects:
         yield from (_line(number, line) for number, line in enumerate(chain(head, file), 1) if line.strip())
@@ -35,7 +35,7 @@ def json_rows(file: TextIO, columns: Columns, path: Path) -> Iterator[RawRow]:
 
 def _line(number: int, line: str) -> RawRow:
     try:
-        return _row(number, json.loads(line.lstrip("\ufeff")))
+        return _row(number, json.loads(line.lstrip("\ufeff").rstrip().removesuffix(",")))
     except (ValueError, RecursionError):
         return RawRow(number, {"unread": line.strip()}, "it is not valid JSON")
 

@@ -27,6 +27,7 @@ _MEASURE = (
 )
 _INSIDE = r"\d.点零一二三四五六七八九十百千万"  # no numeral starts after one of these
 _DISCOUNT = rf"(?<![{_INSIDE}])[一二三四五六七八九1-9][.点]?[一二三四五六七八九1-9]?折(?![叠纸成合了])"
+_STOPS = "，。．；,.;"
 _COUNTED = "棵根层楼盆盏页"  # positions in a row of these are counted with, so 第5层 is a quantity
 _UNITS = {"km": "千米", "m": "米", "dm": "分米", "cm": "厘米", "mm": "毫米", "kg": "千克", "g": "克", "mg": "毫克"}
 _UNITS |= {"t": "吨", "l": "升", "ml": "毫升", "h": "小时", "min": "分钟", "s": "秒"}
@@ -109,7 +110,8 @@ _COUNTS = rules(
     # A numeral of one character counts only before a measure word, and 一 and 两 are often mere articles.
     (rf"(?<![{_INSIDE}第期周初高])(?:二(?![人组])|[三四五六七八九十])(?={_MEASURE})", _digits),
     (rf"(?<![{_INSIDE}第这那前后每乙丙B慢小邻的])两(?={_MEASURE})(?!人|位数)", "2"),
-    (rf"(?<=[了掉走剩多少出来去])一(?={_MEASURE}(?:[，。．；,.;]|$|半))|(?<!第)一(?=[万亿]{_MEASURE}|个半)", "1"),
+    (rf"(?<=[了掉走剩多少出来去])一(?={_MEASURE}(?:[{_STOPS}]|$|半))|(?<!第)一(?=[万亿]{_MEASURE}|个半)", "1"),
+    (rf"(?<=[有是加减乘以于剩])[二三四五六七八九十](?=[{_STOPS}加减乘除等的]|$)|\A{_DIGIT}(?=[加减乘除])", _digits),
     (r"(\d+)个半", r"\1.5"),
     (r"(\d+)(小时|年|天|斤|米)半", r"\1.5\2"),
     (r"半(?=个?小时)", "0.5"),
@@ -145,5 +147,6 @@ def _in_simplified_characters(traced: Traced) -> Traced:
 
 
 def segment(run: str) -> list[str]:
-    words: list[str] = rjieba.cut(run)
+    """By the dictionary alone. Guessing at new words would glue common ones into rare ones."""
+    words: list[str] = rjieba.cut(run, False)
     return words

@@ -43,6 +43,7 @@ _BEFORE_DIGITS = rules(
     (r"\b(?:half an? |an? half[ -])(?=dozen|hundred|million)", "0.5 "),
     (r"(?<=\d) ?(?:an?) (?=dozen)", " per "),
     (r"\ban?(?= (?:hundred|thousand|million|billion|dozen)\b)", "one"),
+    (r"\b(thousand|million),(?= [a-z-]+ (?:hundred|thousand)\b)", r"\1"),
     (r"(?<=\d)k\b", " thousand"),
     (r"\b(?:rs|usd|eur|gbp|rmb|us\$)\.? ?(?=\d)|[£€¥₹]", "$"),
     (r"(?<=\d) ?¢", " cents"),

@@ -45,7 +45,8 @@ _AMOUNT = (
 )
 _ASKS_FOR_A_NUMBER = re.compile(
     r"(?i)\bhow (?:many|much|long|far|old|tall|high|deep|wide|fast|heavy|big|large)\b"
-    rf"|\b(?:what|find|give|calculate|compute|determine|work out)\b[^.?]*\b(?:{_AMOUNT})\b|\bwhat (?:is|'s) \d"
+    rf"|\b(?:what|find|give|calculate|compute|determine|work out)\b[^.?]*\b(?:{_AMOUNT})\b"
+    r"|\bwhat (?:is|'s|was) (?:\(?\d|left\b)|\bwhat remains\b"
     r"|多少|几(?![点号月何乎]|年级)|多(?:[长大高远重宽深厚久快])|求|=|是？$"
 )
 

@@ -32,6 +32,8 @@ def _latex_fraction(match: re.Match[str]) -> str:
 
 
 _RULES = rules(
+    (r"\x1b\[[\d;]*[A-Za-z]", ""),  # a terminal's colours
+    (r"\w[\u0300-\u036f]+", lambda match: unicodedata.normalize("NFC", match[0])),
     (r"\A[\s\ufeff]*[①-⑳⑴-⒛]", ""),
     (rf"(?:(?P<whole>\d+)[ \xa0\u2009]?)?(?P<fraction>[¼-¾⅐-⅞]|{_SUPERSCRIPTS}[/⁄]{_SUBSCRIPTS})", _typeset_fraction),
     (r"(?<=\d)([²³])", r"^\1"),
@@ -59,7 +61,7 @@ _RULES = rules(
         r"|[例题題] ?\d+[.．:：、 ]|第 ?\d+ ?[题題][.．:：、 ]|#\d+[.:]?"
         r"|[(\[【](?:\d{1,3}|[a-z])[)\]】]\.?(?! ?班)|(?:\d{1,3}[a-z]?|[a-z])\)"
         r"|\d{1,3}[a-z]?(?:[.．](?!\d)|、(?![\d.]+[、和与]))"
-        r"|[一二三四五六七八九十]+、(?![一二三四五六七八九十])|[•*·]|- )\s*",
+        r"|[一二三四五六七八九十]+、(?![二三四五六七八九十])|[•*·]|- )\s*",
         "",
     ),
     (r"(?i)\A\(\d+ ?分\)|[(\[]\d+ ?(?:marks?|points?|pts)[)\]]\Z|(?<=[?？。.．]) ?\(\d+ ?分\)\Z", ""),

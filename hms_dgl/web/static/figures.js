@@ -1,5 +1,6 @@
 // The two drawings. A problem's text only ever goes into textContent.
 
+const SIGNS = { "-": "−", "*": "×", "/": "÷" };
 const ruler = document.createElement("canvas").getContext("2d");
 ruler.font = "600 16px system-ui, sans-serif";
 const widthOf = (text) => Math.ceil(ruler.measureText(text).width);
@@ -32,7 +33,7 @@ export function drawTree(svg, nodes) {
   }
   return nodes.map((node, place) => {
     const attributes = { class: node.copied_from === null ? "node" : "node copied", role: "radio" };
-    return labelledBox(svg, attributes, node.symbol, x(node), y(node), widths[place], 38);
+    return labelledBox(svg, attributes, SIGNS[node.symbol] ?? node.symbol, x(node), y(node), widths[place], 38);
   });
 }
 
