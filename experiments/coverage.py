@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from experiments.scores import wilson_interval
+from experiments.scores import accuracy_of
 from hms_dgl.corpus import to_example
 from hms_dgl.records import Record
 from hms_dgl.solving.solution import Solution
@@ -42,9 +42,7 @@ def calibration_error(confidence: np.ndarray, hits: np.ndarray) -> float:
 
 
 def _part(hits: np.ndarray, chosen: np.ndarray) -> dict[str, Any]:
-    right, count = int(hits[chosen].sum()), int(chosen.sum())
-    figures = {"accuracy": right / count, "interval": wilson_interval(right, count)} if count else {"accuracy": None}
-    return {"count": count, "share": count / len(hits), **figures}
+    return accuracy_of(hits[chosen].tolist()) | {"share": float(chosen.mean())}
 
 
 def coverage_table(scores: dict[str, Any]) -> str:

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from experiments.experiment import try_model
 from experiments.hardware import Hardware
+from experiments.measuring import try_model
 from experiments.outcomes import Outcome, read_outcomes, write_outcomes
 from experiments.plots import plot_accuracy, plot_learning_curve
 from experiments.run_folder import FORMAT_VERSION, PREDICTIONS, RunFolder, TrainingRecord
@@ -22,14 +22,12 @@ from preprocess.options import DataOptions
 
 def main(words: list[str] | None = None) -> None:
     arguments = _command().parse_args(words)
-    is_file = bool(arguments.dataset) and is_file_name(arguments.dataset)
-    if is_file or arguments.as_typed or arguments.folder in ("bundled", *LANGUAGE_NAMES):
-        if arguments.clauses:
-            raise SettingError("--clauses filters a run's own errors, not the solver's")
-        evaluate_solver(arguments)
-        return
     if arguments.clauses and not arguments.errors:
         raise SettingError("--clauses filters the list of errors: add --errors")
+    is_file = bool(arguments.dataset) and is_file_name(arguments.dataset)
+    if is_file or arguments.as_typed or arguments.folder in ("bundled", *LANGUAGE_NAMES):
+        evaluate_solver(arguments)
+        return
     run = RunFolder(Path(arguments.folder))
     config = run.config()
     if not (run.path / PREDICTIONS["validation"]).exists():

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from experiments.experiment import Experiment
 from experiments.hardware import Hardware
+from experiments.measuring import measure
 from experiments.presets import PRESETS, describe_settings, inherited, resolve
 from experiments.run_config import RunConfig, digest_of
 from experiments.run_folder import RunFolder
@@ -40,7 +41,7 @@ def main(words: list[str] | None = None) -> None:
         experiment.train()
         if world.writes:
             split = "validation" if arguments.no_test else "test"
-            metrics = experiment.report(test=not arguments.no_test)
+            metrics = measure(experiment, test=not arguments.no_test)
             before = [summary_line("before training", metrics["before"][split])] if config.init else []
             print(table(metrics[split], split, ["by_clauses"]), *before, *data.caveats, sep="\n")
             print(f"More tables: python -m experiments.evaluate {folder.path}")

@@ -19,7 +19,9 @@ class Grouping:
     limits: Sequence[int]  # the greatest size in each group but the last
 
     def label(self, outcome: Outcome) -> str:
-        size = getattr(outcome, self.field)
+        return self.label_of(getattr(outcome, self.field))
+
+    def label_of(self, size: int | None) -> str:
         return "unknown" if size is None else self.labels[bisect_left(self.limits, size)]
 
 
@@ -41,9 +43,13 @@ def wilson_interval(right: int, count: int) -> list[float]:
 
 
 def accuracy(outcomes: Sequence[Outcome]) -> dict[str, Any]:
-    if not outcomes:
+    return accuracy_of([outcome.right for outcome in outcomes])
+
+
+def accuracy_of(verdicts: Sequence[bool]) -> dict[str, Any]:
+    if not verdicts:
         return {"count": 0, "accuracy": None, "interval": None}
-    right, count = sum(outcome.right for outcome in outcomes), len(outcomes)
+    right, count = sum(verdicts), len(verdicts)
     return {"count": count, "accuracy": right / count, "interval": wilson_interval(right, count)}
 
 
@@ -63,12 +69,14 @@ def score(outcomes: Sequence[Outcome]) -> dict[str, Any]:
 
 
 def table(scores: dict[str, Any], title: str, keys: Sequence[str] = tuple(GROUPINGS)) -> str:
-    lines = []
-    for key in keys:
-        lines += ["", f"{GROUPINGS[key].title:<20}{'problems':>9}{'accuracy':>10}{'95% interval':>16}"]
-        lines += [summary_line(label, group) for label, group in scores[key].items()]
+    lines = [line for key in keys for line in group_lines(scores, key)]
     lines += ["", summary_line("no twin in training", scores["twin_free"]), summary_line(title, scores)]
     return "\n".join(lines)
+
+
+def group_lines(scores: dict[str, Any], key: str) -> list[str]:
+    heading = f"{GROUPINGS[key].title:<20}{'problems':>9}{'accuracy':>10}{'95% interval':>16}"
+    return ["", heading, *(summary_line(label, group) for label, group in scores[key].items())]
 
 
 def summary_line(label: str, group: dict[str, Any]) -> str:

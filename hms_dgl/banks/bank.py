@@ -17,7 +17,7 @@ from hms_dgl.errors import DataError
 from hms_dgl.records import Record, joined_question, unmasked
 
 _SAMPLE_BYTES = 2**16
-_MARKUP_LIMIT = 100_000  # characters; the solver refuses far shorter texts
+_MARKUP_LIMIT = 30_000  # characters; a longer text is refused as it is, with no time spent on its markup
 _OTHER_FORMATS = {b"\xd0\xcf\x11\xe0": "an old or encrypted Office file", b"%PDF": "a PDF", b"\x1f\x8b": "compressed"}
 
 

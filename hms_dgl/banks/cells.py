@@ -17,7 +17,7 @@ _MEANINGFUL = [
     (re.compile(r"(?i)<sup>(\d+)</sup>"), r"^\1"),
     (re.compile(r"(?i)<u>(?:\s|&nbsp;)*</u>"), "____"),
     (re.compile(r"(?i)<br\s*/?>|</(?:p|div|li|tr|td|h\d)>|_x000D_"), "\n"),
-    (re.compile(r"(?<![\w*)])\*\*(?=\S)(.+?)(?<=\S)\*\*(?![\d(])"), r"\1"),
+    (re.compile(r"(?<![\w*)])\*\*(?=\S)(.{1,300}?)(?<=\S)\*\*(?![\d(])"), r"\1"),
 ]
 
 

@@ -23,25 +23,22 @@ _NAME_LENGTH = 60
 
 
 def delimited_rows(file: TextIO, columns: Columns, is_table: bool) -> Iterator[RawRow]:
-    """With no header in sight, a file that need not be a table has one problem a line."""
+    """A file that need not be a table, and shows no header, has one problem a line."""
     head = list(islice(file, _TITLE_ROWS))
-    lines = chain(head, file)
-    headers = {mark: _header(_split(head, mark), columns) for mark in _DELIMITERS}
-    if found := {mark: header for mark, header in headers.items() if header}:
-        delimiter = max(found, key=lambda mark: len(found[mark][1]))
-        if len(found[delimiter][1]) > 1:
-            return _under_header(_split(lines, delimiter), columns)
-    elif is_table or columns != Columns():
-        delimiter = max(
-            _DELIMITERS[:3], key=lambda mark: min((line.count(mark) for line in head if line.strip()), default=0)
-        )
-        if all(delimiter in line for line in head if line.strip()) or columns != Columns():
-            return _under_header(_split(lines, delimiter), columns)
-    # In a single column a comma is the problem's own.
-    single = (
-        _split(lines, "\x1f") if is_table else ((number, [line.strip()], "") for number, line in enumerate(lines, 1))
-    )
-    return _under_header(single, columns)
+    lines, delimiter = chain(head, file), _delimiter(head, columns, is_table)
+    if delimiter or is_table:  # in a single column a comma is the problem's own
+        return _under_header(_split(lines, delimiter or "\x1f"), columns)
+    return _under_header(((number, [line.strip()], "") for number, line in enumerate(lines, 1)), columns)
+
+
+def _delimiter(head: list[str], columns: Columns, is_table: bool) -> str:
+    """The one that makes the widest header, or with no header one that every line has. None for a single column."""
+    widths = {mark: len(header[1]) for mark in _DELIMITERS if (header := _header(_split(head, mark), columns))}
+    if widths:
+        return max(widths, key=widths.__getitem__) if max(widths.values()) > 1 else ""
+    fewest = {mark: min((line.count(mark) for line in head if line.strip()), default=0) for mark in "\t;,"}
+    mark = max(fewest, key=lambda mark: (mark == "\t" and fewest[mark] > 0, fewest[mark]))
+    return mark if columns.text or (is_table and fewest[mark]) else ""
 
 
 def _split(lines: Iterable[str], delimiter: str) -> Iterator[_Line]:
@@ -98,12 +95,12 @@ def _chosen_sheet(sheets: Sequence[Any], columns: Columns, path: Path) -> Any:
 def _sheet_lines(sheet: Any) -> Iterator[_Line]:
     sheet.reset_dimensions()  # some programs state them wrongly
     for number, row in enumerate(sheet.iter_rows(), 1):
-        is_percent = [isinstance(cell.value, int | float) and "%" in (cell.number_format or "") for cell in row]
-        yield (
-            number,
-            [Percent(cell.value) if percent else cell.value for cell, percent in zip(row, is_percent, strict=True)],
-            "",
-        )
+        yield number, list(map(_content, row)), ""
+
+
+def _content(cell: Any) -> Any:
+    is_percent = isinstance(cell.value, int | float) and "%" in (cell.number_format or "")
+    return Percent(cell.value) if is_percent else cell.value
 
 
 def _header(lines: Iterable[_Line], columns: Columns) -> _Line | None:

@@ -39,7 +39,10 @@ def _value(number: str) -> Fraction:
         return read_numeral(number)[0]
     whole, _, decimals = number.partition("点")
     digits = "".join(str("零一二三四五六七八九".index(digit)) for digit in decimals)
-    return Fraction(f"{int(cn2an.cn2an(whole, 'smart'))}.{digits or 0}")
+    try:
+        return Fraction(f"{int(cn2an.cn2an(whole, 'smart'))}.{digits or 0}")
+    except KeyError as error:  # what cn2an makes of some malformed numerals
+        raise ValueError(f"{number} is not a number") from error
 
 
 def _digits(match: re.Match[str]) -> str:

@@ -1,5 +1,6 @@
 """Read a problem as people type it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -7,12 +8,14 @@ from typing import Any
 from hms_dgl.errors import TextError
 from hms_dgl.text import english, typography
 from hms_dgl.text.language import detect_language
+from hms_dgl.text.numerals import MAX_DIGITS
 from hms_dgl.text.problem import Language, Problem
 from hms_dgl.text.reader import CLAUSE_ENDS, Token, digit_tokens, problem_of
 from hms_dgl.text.traced import Span, Traced
 
 MAX_CHARACTERS = 3000
 
+_LONG_NUMBER = re.compile(rf"[\d零一二三四五六七八九十百千万]{{{MAX_DIGITS + 1}}}")
 _QUESTION_MARKS = frozenset("?？")
 _SENTENCE_ENDS = frozenset(".．!！") | _QUESTION_MARKS
 
@@ -28,6 +31,8 @@ class Reading:
 def read_typed(text: str, language: Language | None = None) -> Reading:
     if len(text) > MAX_CHARACTERS:
         raise TextError(f"the text is too long: it has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}")
+    if _LONG_NUMBER.search(text):
+        raise TextError(f"a number of more than {MAX_DIGITS} digits is too large")
     plain = typography.plain(Traced.of(text))
     if not plain.text.strip():
         raise TextError("the text is empty")

@@ -42,7 +42,7 @@ _RULES = rules(
     (r"[^ -~\n\u4e00-\u9fff]", _plain_character),
     (r"(?<=\d)．(?=\d)", "."),
     # LaTeX. The dollars of "$5 and $7" enclose no formula.
-    (rf"(?<!\\)\$\$?((?=\S){_FORMULA}+)\$\$?(?![\d.]?\d)", r"\1"),
+    (rf"(?<!\\)\$\$?((?=\S){_FORMULA}++)\$\$?(?![\d.]?\d)", r"\1"),
     (r"\\[()\[\]]|\\(?:left|right|displaystyle)\b|\\!", ""),
     (r"\\(?:text|mathrm|rm|mbox|underline)\s*\{([^{}]*)\}", r" \1 "),
     (r"(?:(\d+) ?)?\\[dt]?frac\s*(?:\{([^{}]+)\}|(\d))\s*(?:\{([^{}]+)\}|(\d))", _latex_fraction),
