@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 _TAG = re.compile(
-    r"(?is)<!--.*?-->|<(script|style)\b.*?</\1>|</?(?:a|b|i|u|s|p|em|br|hr|h\d|div|span|font|strong|sub|sup|li|ul|ol|mark"
+    r"(?is)<!--(?:(?!<!--).)*?-->|<(script|style)\b.*?</\1>|</?(?:a|b|i|u|s|p|em|br|hr|h\d|div|span|font|strong|sub|sup|li|ul|ol|mark"
     r"|small|big|code|pre|table|tbody|thead|tr|td|th|html|body|o:p|nobr|math|mrow|m[nio]|mtext)(?:\s[^<>]*)?/?>"
 )
 _MEANINGFUL = [

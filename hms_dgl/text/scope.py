@@ -30,7 +30,7 @@ _SIGNS = {
     ),
     "it has several questions: give them one at a time": (
         rf"(?i:{_QUESTION}[^.?]*(?:\?.*|\band ){_QUESTION})",
-        rf"{_HOW_MANY}[^，。．“”]*[?？](?!(?:列式：)?多少．)[^”]*(?:{_HOW_MANY}|呢)",
+        rf"{_HOW_MANY}[^，。．“”]{{0,60}}[?？](?!(?:列式：)?多少．)[^”]*(?:{_HOW_MANY}|呢)",
         rf"多少{_IN_CLAUSE}{{0,3}}[，,]{_IN_CLAUSE}{{0,12}}多少{_IN_CLAUSE}{{0,3}}[?？。．]?\Z",
         rf"[和与與、]{_IN_CLAUSE}{{0,12}}(?:各|分[别別]){_IN_CLAUSE}{{0,4}}{_HOW_MANY}",
         r"\(1\)(?!班).+\(2\)(?!班)|\ba\).+\bb\)",  # numbered parts

@@ -15,7 +15,7 @@ from hms_dgl.text.traced import Span, Traced
 
 MAX_CHARACTERS = 3000
 
-_LONG_NUMBER = re.compile(rf"[\d零一二三四五六七八九十百千万]{{{MAX_DIGITS + 1}}}")
+_LONG_NUMBER = re.compile(rf"[\d⁰¹²³⁴-⁹零一二三四五六七八九十百千万]{{{MAX_DIGITS + 1}}}")
 _QUESTION_MARKS = frozenset("?？")
 _SENTENCE_ENDS = frozenset(".．!！") | _QUESTION_MARKS
 
