@@ -131,16 +131,18 @@ def _renumbered(expression: Expression, numbers: list[int]) -> Template:
 
 
 def _unpacked(graphs: GraphTable, problem: int) -> _Clauses:
-    table, strings = graphs.select(np.array([problem])), graphs.strings
-    columns = (table.words[name].tolist() for name in ("word", "relation", "tag", "quantity"))
+    rows, strings = graphs.problem_words.run(problem), graphs.strings
+    columns = (graphs.words[name][rows].tolist() for name in ("word", "relation", "tag", "quantity"))
     words = [
         _Word(strings[text], strings[relation], strings[tag], number)
         for text, relation, tag, number in zip(*columns, strict=True)
     ]
-    for word, head in zip(words, table.words["head"].tolist(), strict=True):
+    for word, head in zip(words, graphs.words["head"][rows].tolist(), strict=True):
         word.head = None if head == ROOT else words[head]
     rest = iter(words)
-    return [list(islice(rest, count)) for count in table.clause_words.counts.tolist()]
+    return [
+        list(islice(rest, count)) for count in graphs.clause_words.counts[graphs.problem_clauses.run(problem)].tolist()
+    ]
 
 
 def _tree(clause: list[_Word]) -> Tree:

@@ -65,9 +65,13 @@ def _stages(arguments: argparse.Namespace, copies: int) -> dict[str, float]:
 
     with tempfile.TemporaryDirectory(dir=options.cache_dir) as folder:
         figures = {"problems": len(records), "preprocessing_seconds": seconds(load, hardware.device)}
-        corpora.clear()
-        figures["loading_seconds"] = seconds(load, hardware.device)
-        figures["epoch_seconds"] = seconds(train, hardware.device)
+        loads = []
+        for _ in range(3):
+            corpora.clear()
+            loads.append(seconds(load, hardware.device))
+        figures["loading_seconds"] = float(np.median(loads))
+        if not arguments.no_epoch:
+            figures["epoch_seconds"] = seconds(train, hardware.device)
     return figures
 
 
@@ -87,13 +91,19 @@ def main(words: list[str] | None = None) -> None:
     command = argparse.ArgumentParser(prog="python -m experiments.scaling", description=__doc__.partition(": ")[2])
     command.add_argument("--dataset", default="math23k")
     command.add_argument("--copies", type=positive, default=10)
+    command.add_argument("--no-epoch", action="store_true", help="time preprocessing and loading only")
     DataOptions.add_arguments(command)
     Hardware.add_arguments(command)
     arguments = command.parse_args(words)
     machine = Hardware.from_arguments(arguments).describe()
     once, many = _measure(arguments, 1), _measure(arguments, arguments.copies)
     figures = {name: {"once": once[name], "copies": many[name], "ratio": many[name] / once[name]} for name in once}
-    heading = {"format_version": FORMAT_VERSION, "dataset": arguments.dataset, "hardware": machine}
+    heading = {
+        "format_version": FORMAT_VERSION,
+        "dataset": arguments.dataset,
+        "parser": arguments.parser,
+        "hardware": machine,
+    }
     print(json.dumps(heading | figures, indent=1))
 
 

@@ -1,5 +1,6 @@
 """The graph cache. A shard is named by a hash of all that it was made from, so a stale one is never found."""
 
+import gc
 import hashlib
 import multiprocessing
 import os
@@ -9,6 +10,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from functools import partial
 from importlib import metadata
 from pathlib import Path
@@ -38,7 +40,7 @@ def cached_corpus(
     chunks = [records[start : start + SHARD_SIZE] for start in range(0, len(records), SHARD_SIZE)]
     stems = [folder / hashlib.sha256(repr((recipe, chunk)).encode()).hexdigest()[:20] for chunk in chunks]
     folder.mkdir(parents=True, exist_ok=True)
-    with _waiting_lock(folder):
+    with _waiting_lock(folder), _without_collection():
         parts = {stem: part for stem in stems if (part := _sound_shard(stem))}
         missing = {stem: chunk for stem, chunk in zip(stems, chunks, strict=True) if stem not in parts}
         if missing:
@@ -60,6 +62,18 @@ def _pipeline_digest() -> str:
     library = Path(hms_dgl.__file__).parent
     code = b"".join(path.read_bytes() for pattern in _PIPELINE for path in sorted(library.glob(pattern)))
     return hashlib.sha256(code + " ".join(map(metadata.version, _LIBRARIES)).encode()).hexdigest()
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Examples hold no cycles. Python would search all those loaded so far for some, again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _waiting_lock(folder: Path) -> FileLock:

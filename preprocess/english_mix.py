@@ -4,10 +4,10 @@ ASDiv forbids commercial use, and it and SVAMP are what that model is scored on.
 theirs is left out, which is all that their files are read for.
 """
 
+import random
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,11 +16,12 @@ from hms_dgl import records
 from hms_dgl.records import Record
 from preprocess.downloads import fetch
 from preprocess.generator.stories import generate
+from preprocess.generator.written import roughened, written
 from preprocess.options import DataOptions
 from preprocess.splits import SEED, Fold
 
-GENERATED, GENERATED_TEST = 48_000, 500
-MAWPS_COPIES = 8  # so that people's own wording is not drowned
+GENERATED, GENERATED_TEST = 42_000, 500
+MAWPS_COPIES, WRITTEN_COPIES = 7, 20  # so that the patterns do not drown them
 VALIDATION_SHARE = 0.12
 TWIN_LIKENESS, FAMILY_LIKENESS = 0.8, 0.6  # cosines of TF-IDF vectors
 _NUMBER_WORDS = (
@@ -35,18 +36,16 @@ def english_mix(options: DataOptions) -> tuple[list[Record], Fold]:
     mawps = without_twins(records.read_segmented(mawps_path), foreign)
     generated = without_twins(list(generate(GENERATED + GENERATED_TEST)), foreign)
     held_out = _whole_families(mawps)
-    real = [record for record, held in zip(mawps, held_out, strict=True) if not held]
-    training = [replace(record, id=f"{record.id}-{copy}") for copy in range(MAWPS_COPIES) for record in real]
-    training += generated[GENERATED_TEST:]
-    validation = [record for record, held in zip(mawps, held_out, strict=True) if held] + freehand()
+    free = [record for record, held in zip(mawps, held_out, strict=True) if not held] * MAWPS_COPIES
+    free += without_twins(list(written("training")), foreign) * WRITTEN_COPIES
+    chance = random.Random(SEED)
+    training = [
+        replace(roughened(record, chance) if chance.random() < 0.5 else record, id=f"{record.id}-{place}")
+        for place, record in enumerate(free + generated[GENERATED_TEST:])
+    ]
+    validation = [record for record, held in zip(mawps, held_out, strict=True) if held] + list(written("validation"))
     problems = training + validation + generated[:GENERATED_TEST]
     return problems, Fold(*np.split(np.arange(len(problems)), np.cumsum([len(training), len(validation)])))
-
-
-def freehand() -> list[Record]:
-    lines = (Path(__file__).parent / "generator" / "freehand.txt").read_text(encoding="utf-8").splitlines()
-    pairs = (line.split(" | ") for line in lines)
-    return [Record(f"freehand-{number}", text, equation, "") for number, (equation, text) in enumerate(pairs)]
 
 
 def without_twins(problems: Sequence[Record], others: Sequence[Record]) -> list[Record]:

@@ -4,15 +4,18 @@ from hms_dgl.corpus import Corpus
 from hms_dgl.expressions.templates import constants_of
 from hms_dgl.parsers.trees import NoParser
 from hms_dgl.records import Record
-from preprocess.english_mix import freehand, without_twins
+from preprocess.english_mix import without_twins
 from preprocess.generator.grammar import read_table
 from preprocess.generator.stories import generate
+from preprocess.generator.written import written
 
 
 def test_every_situation_gives_problems_that_their_own_numbers_answer():
     records = list(generate(4000))
     assert {record.id.rpartition("-")[0] for record in records} == set(read_table("situations"))
-    for example in Corpus.build(records + freehand(), "en", NoParser(), typed=True).examples:
+    for example in Corpus.build(
+        [*records, *written("training"), *written("validation")], "en", NoParser(), typed=True
+    ).examples:
         assert not re.search(r"[{}<>\[\]#~|=]", example.text)
         assert example.answer > 0
         assert set(constants_of(example.template)) <= {"1", "2", "3", "4", "7"}, example.text

@@ -30,9 +30,7 @@ def solve(page, text):
     page.press("#text", "Enter")
 
 
-@pytest.mark.parametrize(
-    ("example", "answer"), [("Shopping", "37"), ("Sharing", "9"), ("修路", "550"), ("花坛", "78.5")]
-)
+@pytest.mark.parametrize(("example", "answer"), [("Shopping", "37"), ("Sharing", "9"), ("修路", "550"), ("打折", "48")])
 def test_each_example_is_solved_and_fits_a_phone(page, example, answer):
     page.set_viewport_size({"width": 360, "height": 740})
     page.get_by_role("button", name=example).click()

@@ -68,6 +68,13 @@ def test_what_is_no_word_problem_is_never_solved(text):
     assert solution.reason
 
 
+@pytest.mark.parametrize(
+    "text", ["小明每分钟走70米，2小时走多少米？", "Jo has $3 and spends 40 cents. How much does she have left?"]
+)
+def test_mixed_units_are_never_solved(solver, text):
+    assert solver.solve(text).reason == "the text mixes units, and the model does not convert them"
+
+
 def test_the_threshold_decides_what_is_unsure():
     solution = Solver.load("en", parser="none", threshold=1).solve("Jo has 8 figs. Al has 3. How many more has Jo?")
     assert (solution.status, solution.reason) == ("unsure", "the confidence is under 100%")

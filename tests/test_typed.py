@@ -137,6 +137,19 @@ def test_a_text_may_ask_for_no_number(text):
     assert not asks_for_a_number(read_typed(text))
 
 
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("23*42+26=．", "zh"),
+        ("3cm比5cm少？", "zh"),
+        ("Tom有3个apple，吃了2个，还剩几个？", "zh"),
+        ("小明 has 3 figs and eats 2．How many？", "en"),
+    ],
+)
+def test_the_language_is_detected(text, language):
+    assert read_typed(text).language == language
+
+
 PIECES = [
     *"0123456789 .,/%$()\\{}\n-？。一二两十百千万点折成半又第个元½²①",
     "分之",

@@ -16,6 +16,7 @@ from hms_dgl.banks.writers import check_output, json_line, writing
 from hms_dgl.commands.loading import load_solver
 from hms_dgl.errors import DataError
 
+_LONG_FILE = 2000
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 
 
@@ -28,8 +29,10 @@ def results_of(arguments: argparse.Namespace, check: bool) -> Iterator[Result]:
         raise DataError(f"{bank.path} has no column of answers: name it with --answer-column")
     with writing(arguments.out, bank, check) if arguments.out else nullcontext() as write:
         results = solve_bank(load_solver(arguments), bank, check)
-        interval = 0.2 if sys.stderr.isatty() else 30
-        for result in tqdm(results, total=len(bank), unit=" rows", delay=2, mininterval=interval, leave=False):
+        # The bar shows on a terminal, and in a log only for a long file.
+        is_terminal = sys.stderr.isatty()
+        hidden, interval = not is_terminal and len(bank) < _LONG_FILE, 0.2 if is_terminal else 30
+        for result in tqdm(results, total=len(bank), unit=" rows", mininterval=interval, disable=hidden):
             if result.solution.status == "refused":
                 tqdm.write(f"{place_of(result)}: {result.solution.reason}", sys.stderr)
             if write:

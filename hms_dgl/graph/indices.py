@@ -40,5 +40,8 @@ class Runs:
         self.counts = counts.astype(np.int64)
         self.starts = starts_of(self.counts)
 
+    def run(self, run: int) -> slice:
+        return slice(self.starts[run], self.starts[run] + self.counts[run])
+
     def rows(self, runs: Indices) -> Indices:
         return ranges(self.starts[runs], self.counts[runs])

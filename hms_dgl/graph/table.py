@@ -64,7 +64,10 @@ class GraphTable:
         strings: dict[str, int] = {}
         parts: dict[str, list[NDArray[np.int32]]] = {name: [] for name in COLUMNS}
         for table in tables:
-            renumbered = np.array([strings.setdefault(text, len(strings)) for text in table.strings], dtype=np.int32)
+            # A batch uses few of its corpus's strings.
+            used = np.unique(np.concatenate([table.words[name] for name in STRING_COLUMNS]))
+            renumbered = np.zeros(len(table.strings), dtype=np.int32)
+            renumbered[used] = [strings.setdefault(table.strings[string], len(strings)) for string in used.tolist()]
             for name, column in table.words.items():
                 parts[name].append(renumbered[column] if name in STRING_COLUMNS else column)
         return cls(
@@ -98,7 +101,6 @@ class GraphTable:
 
     def masked_words(self, problem: int) -> list[str]:
         """A problem's words in lower case, with NUM for each quantity."""
-        start = self.problem_words.starts[problem]
-        rows = slice(start, start + self.problem_words.counts[problem])
+        rows = self.problem_words.run(problem)
         pairs = zip(self.words["word"][rows].tolist(), self.words["quantity"][rows].tolist(), strict=True)
         return [self.strings[word].lower() if quantity == NO_QUANTITY else "NUM" for word, quantity in pairs]

@@ -32,8 +32,16 @@ class Linear(nn.Module):
             dtype = this.arithmetic.dtype_for(self.weight)
             link = _WeightGradient.apply(self.weight, self.bias, uses, dtype)
             this.layers[self] = link, uses, self.weight.detach().to(dtype)
-        outputs: Tensor = _Use.apply(rows, *this.layers[self], None if self.bias is None else self.bias.detach())
+        bias = None if self.bias is None else self.bias.detach()
+        if not torch.is_grad_enabled():
+            return _affine(rows, this.layers[self][2], bias)
+        outputs: Tensor = _Use.apply(rows, *this.layers[self], bias)
         return outputs
+
+
+def _affine(rows: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    outputs = product(rows, weight).to(rows.dtype)
+    return outputs if bias is None else outputs.add_(bias)
 
 
 class _WeightGradient(torch.autograd.Function):
@@ -57,8 +65,7 @@ class _Use(torch.autograd.Function):
     def forward(ctx: Any, rows: Tensor, link: Tensor, uses: _Uses, weight: Tensor, bias: Tensor | None) -> Tensor:
         ctx.save_for_backward(rows, weight)
         ctx.uses = uses
-        outputs = product(rows, weight).to(rows.dtype)
-        return outputs if bias is None else outputs.add_(bias)
+        return _affine(rows, weight, bias)
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:

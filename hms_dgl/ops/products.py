@@ -10,12 +10,13 @@ from torch import Tensor
 from torch.nn import functional
 
 _HAS_ONEDNN = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512") and torch.backends.mkldnn.is_available()
+_FEW = 5  # rows, for which oneDNN's set-up costs more than it saves; one problem's search has no more
 _CHUNK = 512  # rows that stay in the processor's cache while they are transposed
 
 
 def product(rows: Tensor, matrix: Tensor) -> Tensor:
     """`rows @ matrix.T` in the matrix's precision. The matrix is contiguous, or the transpose of one that is."""
-    if not rows.is_cpu:
+    if not rows.is_cpu or (len(rows) <= _FEW and matrix.dtype == torch.float32):
         return functional.linear(rows.to(matrix.dtype), matrix)
     padded = _padded(rows, matrix.dtype)
     if _HAS_ONEDNN and matrix.dtype == torch.float32 and len(rows):

@@ -1,7 +1,7 @@
 """One language's model, with its parser and its calibration."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from threading import Lock
@@ -23,9 +23,11 @@ from hms_dgl.solving.explanation import Explanation, explain
 from hms_dgl.solving.solution import Alternative, FoundQuantity, Solution, as_number
 from hms_dgl.text.scope import asks_for_a_number
 from hms_dgl.text.typed import Reading
+from hms_dgl.text.units import mixes_units
 
 # A problem's few edges would not repay the building of DGL's blocks.
 _ARITHMETIC = Arithmetic("torch", torch.float32)
+_WORTH_THREADS = 8
 _UNCALIBRATED = "the model has no calibration: repeat the command that trained it"
 _OUT_OF_PLACE = 0.5  # the most confidence in an answer to a text that the calibration does not cover
 
@@ -41,7 +43,7 @@ class Expert:
         """As one batch."""
         problems = [reading.problem for reading in readings]
         examples = [Example("", text, one.quantities, None, None) for text, one in zip(texts, problems, strict=True)]
-        with self._lock, torch.no_grad(), _ARITHMETIC.forward_pass():
+        with self._lock, _threads_for(len(texts)), torch.no_grad(), _ARITHMETIC.forward_pass():
             corpus = Corpus.parsed(self.origin.language, examples, problems, self.parser)
             beams = self._model.predict(self._model.batch(corpus, targets=False))
         return [self._solution(corpus, place, readings[place], beam) for place, beam in enumerate(beams)]
@@ -59,6 +61,8 @@ class Expert:
         )
         if not asks_for_a_number(reading):
             doubt = "the text does not seem to ask for a number"
+        elif mixes_units(reading.problem):
+            doubt = "the text mixes units, and the model does not convert them"
         confidence = round(min(confidence, _OUT_OF_PLACE) if doubt else confidence, 3)
         if not doubt and confidence < self._threshold:
             doubt = f"the confidence is under {self._threshold:.0%}"
@@ -85,6 +89,20 @@ class Expert:
     def _explain(self, corpus: Corpus, place: int, template: Template) -> Explanation:
         with self._lock, _ARITHMETIC.forward_pass():
             return explain(self._model, corpus.select(np.array([place])), template, self.parser.name)
+
+
+@contextmanager
+def _threads_for(problems: int) -> Iterator[None]:
+    """For a few problems, waking a second thread costs more than it saves."""
+    usual = torch.get_num_threads()
+    if problems >= _WORTH_THREADS or usual == 1:
+        yield
+        return
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(usual)
 
 
 def _working_parser(choice: str, origin: Origin) -> Parser:

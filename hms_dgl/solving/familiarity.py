@@ -52,7 +52,7 @@ class Familiarity:
 
     def __contains__(self, fact: str) -> bool:
         byte, bit = divmod(zlib.crc32(fact.encode()) % (8 * len(self.bits)), 8)
-        return bool(self.bits[byte] >> bit & 1)
+        return bool(self.bits.item(byte) >> bit & 1)
 
     def strangeness(self, graphs: GraphTable, problem: int) -> Strangeness:
         body, question = _parts(graphs, problem)

@@ -22,7 +22,10 @@ def _fraction(match: re.Match[str]) -> str:
     whole, count, part, plural = match["whole"], match["count"], match["part"].lower(), match["plural"]
     numerator = int(count) if count.isdigit() else 1
     follows = re.match(rf"(?i) (?:of\b|as\b|the\b|{_MEASURE})", match.string[match.end() :])
-    is_clear = whole or (match["dash"] == "-" and not re.match(r"(?i)[ -]grade", match.string[match.end() :]))
+    is_clear = whole or (
+        (match["dash"] == "-" or (count == "1" and part != "quarter"))
+        and not re.match(r"(?i)[ -]grade", match.string[match.end() :])
+    )
     if (follows or is_clear or (plural and part != "quarter")) and (plural or numerator == 1 or is_clear):
         return f"{whole or ''}({numerator}/{_PARTS[part]})"
     return match[0]

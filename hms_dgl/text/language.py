@@ -16,6 +16,7 @@ _FOREIGN = re.compile(
 )
 _KANA_OR_HANGUL = re.compile("[\u3041-\u30fa\uac00-\ud7af]")
 _HAN = re.compile("[\u3400-\u9fff]")
+_CHINESE_SIGN = re.compile("[\u3400-\u9fff，。．？]")
 _LATIN = re.compile("[A-Za-zÀ-ɏ]+")
 _LETTERS = re.compile(r"[^\W\d_]+")
 
@@ -24,7 +25,8 @@ def detect_language(text: str) -> Language:
     han, latin = len(_HAN.findall(text)), len(_LATIN.findall(text))
     other = sum(not (_HAN.search(word) or _LATIN.search(word)) for word in _LETTERS.findall(text))
     if len(_KANA_OR_HANGUL.findall(text)) < 2 and other <= han + latin:
-        if han > latin:
+        # A sum with few words or none, such as "3m+5m=．", is Chinese by its punctuation.
+        if han > latin or (_CHINESE_SIGN.search(text) and not _ENGLISH.search(text) and latin < 5 + han):
             return "zh"
         if len(_ENGLISH.findall(text)) > 2 * len(_FOREIGN.findall(text)) or (latin < 5 and not _FOREIGN.search(text)):
             return "en"
