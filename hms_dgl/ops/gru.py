@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import torch
@@ -29,7 +30,9 @@ class BiGru(nn.Module):
     def forward(self, packing: Packing, words: Tensor) -> tuple[Tensor, Tensor]:
         """(words, inputs) -> both directions summed, at each word (words, hidden) and at the end (problems, hidden)"""
         dtype = current_pass().arithmetic.dtype_for(self.bias)
-        forwards, backwards = (self.by_hand if words.is_cpu else self.by_torch)(packing, words.to(dtype))
+        # Reading one problem, our loop would spend more time in Python than in products.
+        ours = words.is_cpu and (torch.is_grad_enabled() or packing.step_sizes[0] > 1)
+        forwards, backwards = (self.by_hand if ours else self.by_torch)(packing, words.to(dtype))
         ends = forwards[packing.ends[0]] + backwards[packing.ends[1]]
         return (forwards + backwards).to(words.dtype), ends.to(words.dtype)
 
@@ -45,7 +48,8 @@ class BiGru(nn.Module):
             weights += [weight.to(words.dtype) for weight in (fed.roll(-hidden, 0), recurrent, *biases)]
         packed, sizes = words.index_select(0, packing.order[0]), torch.tensor(packing.step_sizes)
         start = words.new_zeros(2, packing.step_sizes[0], hidden)
-        with warnings.catch_warnings(action="ignore"):  # cuDNN would rather have the weights in one block
+        # cuDNN would rather have the weights in one block. The filter is not safe between a solver's threads.
+        with nullcontext() if words.is_cpu else warnings.catch_warnings(action="ignore"):
             states, _ = torch.gru(packed, sizes, start, weights, True, 1, 0.0, torch.is_grad_enabled(), True)
         return states.index_select(0, packing.places[0]).chunk(2, dim=1)
 

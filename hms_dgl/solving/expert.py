@@ -43,7 +43,7 @@ class Expert:
         """As one batch."""
         problems = [reading.problem for reading in readings]
         examples = [Example("", text, one.quantities, None, None) for text, one in zip(texts, problems, strict=True)]
-        with self._lock, _threads_for(len(texts)), torch.no_grad(), _ARITHMETIC.forward_pass():
+        with self._lock, _threads_for(len(texts)), torch.inference_mode(), _ARITHMETIC.forward_pass():
             corpus = Corpus.parsed(self.origin.language, examples, problems, self.parser)
             beams = self._model.predict(self._model.batch(corpus, targets=False))
         return [self._solution(corpus, place, readings[place], beam) for place, beam in enumerate(beams)]
