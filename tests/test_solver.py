@@ -75,6 +75,34 @@ def test_mixed_units_are_never_solved(solver, text):
     assert solver.solve(text).reason == "the text mixes units, and the model does not convert them"
 
 
+@pytest.mark.parametrize(
+    ("text", "term"),
+    [
+        ("What is the sum of the square root of 16 and 9?", "square root"),
+        ("What is the value of log 100 + 3?", "log"),
+        ("What is the value of 3 + √16?", "√"),
+        ("10到30之间有多少个质数？", "多少个质数"),
+        ("12和18的最大公因數是多少？", "公因数"),
+    ],
+)
+def test_what_is_beyond_arithmetic_is_never_solved(solver, text, term):
+    solution = solver.solve(text)
+    assert solution.status == "unsure"
+    assert f"'{term}'" in solution.reason
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The hikers log 12 miles and then 5 miles. How many miles do they log in all?",
+        "Jo has 12 tan hats and sells 3. How many tan hats are left?",
+        "小明有30积分，答对数学题又得了5积分，现在有多少积分？",
+    ],
+)
+def test_everyday_words_are_not_taken_for_mathematics(solver, text):
+    assert "arithmetic" not in (solver.solve(text).reason or "")
+
+
 def test_the_threshold_decides_what_is_unsure():
     solution = Solver.load("en", parser="none", threshold=1).solve("Jo has 8 figs. Al has 3. How many more has Jo?")
     assert (solution.status, solution.reason) == ("unsure", "the confidence is under 100%")

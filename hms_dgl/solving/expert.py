@@ -22,6 +22,7 @@ from hms_dgl.solving.confidence import Calibration, shares
 from hms_dgl.solving.explanation import Explanation, explain
 from hms_dgl.solving.solution import Alternative, FoundQuantity, Solution, as_number
 from hms_dgl.text.scope import asks_for_a_number
+from hms_dgl.text.topics import beyond_arithmetic
 from hms_dgl.text.typed import Reading
 from hms_dgl.text.units import mixes_units
 
@@ -59,7 +60,9 @@ class Expert:
         confidence, doubt = (
             self._calibration.judge(corpus, place, beam) if self._calibration else (share, _UNCALIBRATED)
         )
-        if not asks_for_a_number(reading):
+        if term := beyond_arithmetic(reading):
+            doubt = f"the text speaks of '{term}', and the model knows only arithmetic"
+        elif not asks_for_a_number(reading):
             doubt = "the text does not seem to ask for a number"
         elif mixes_units(reading.problem):
             doubt = "the text mixes units, and the model does not convert them"
