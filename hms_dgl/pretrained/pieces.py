@@ -50,8 +50,8 @@ class Splitter:
         by_word = [self._pieces(graphs.strings[word]) for word in graphs.words["word"].tolist()]
         opening, closing = self._tokenizer.cls_token_id, self._tokenizer.sep_token_id
         windows = []
-        for start, count in zip(graphs.problem_words.starts, graphs.problem_words.counts, strict=True):
-            pieces = list(chain.from_iterable(by_word[start : start + count]))
+        for problem in range(len(graphs)):
+            pieces = list(chain.from_iterable(by_word[graphs.problem_words.run(problem)]))
             windows += [(opening, *pieces[at : at + self._room], closing) for at in range(0, len(pieces), self._room)]
         inner = np.array([len(window) - 2 for window in windows])
         sources = np.arange(inner.sum()) + 2 * owners(inner) + 1

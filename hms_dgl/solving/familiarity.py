@@ -73,8 +73,8 @@ class Familiarity:
 
 def _parts(graphs: GraphTable, problem: int) -> tuple[list[str], list[str]]:
     """The words before the last clause, and those in it."""
-    words, clauses = graphs.masked_words(problem), graphs.problem_clauses
-    split = len(words) - graphs.clause_words.counts[clauses.starts[problem] + clauses.counts[problem] - 1]
+    words = graphs.masked_words(problem)
+    split = len(words) - graphs.clause_words.counts[graphs.problem_clauses.run(problem)][-1]
     return words[:split], words[split:]
 
 

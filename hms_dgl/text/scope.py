@@ -67,5 +67,4 @@ def check_scope(reading: Reading) -> None:
 
 
 def asks_for_a_number(reading: Reading) -> bool:
-    words = reading.problem.words
-    return bool(_ASKS_FOR_A_NUMBER.search(("" if reading.language == "zh" else " ").join(words)))
+    return bool(_ASKS_FOR_A_NUMBER.search(reading.tidy_text))

@@ -21,5 +21,5 @@ _BEYOND = re.compile(rf"\b(?:{_ENGLISH})\b|{_CHINESE}|[√∫]", re.IGNORECASE)
 
 def beyond_arithmetic(reading: Reading) -> str:
     """The first such term, or nothing."""
-    found = _BEYOND.search(("" if reading.language == "zh" else " ").join(reading.problem.words))
+    found = _BEYOND.search(reading.tidy_text)
     return found[0] if found else ""

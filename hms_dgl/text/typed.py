@@ -27,6 +27,11 @@ class Reading:
     problem: Problem
     spans: list[Span]  # where each of the problem's words was typed; empty for one that was not
 
+    @property
+    def tidy_text(self) -> str:
+        """The problem's words as running text, after every rewriting."""
+        return ("" if self.language == "zh" else " ").join(self.problem.words)
+
 
 def read_typed(text: str, language: Language | None = None) -> Reading:
     if len(text) > MAX_CHARACTERS:
