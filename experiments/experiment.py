@@ -1,21 +1,25 @@
 """Train and calibrate each fold of a run that is not finished."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 import torch
 
 from experiments.calibrating import calibrate
 from experiments.hardware import Hardware
 from experiments.memory import peak_memory_mb
 from experiments.outcomes import fingerprints
+from experiments.reversal import every_reversal
 from experiments.rounds import Rounds, training_split
 from experiments.run_config import RunConfig
 from experiments.run_folder import RunFolder, TrainingRecord
 from experiments.start import Start
 from experiments.word_problems import new_model
 from experiments.world import World
+from hms_dgl.corpus import Corpus
 from hms_dgl.models.saving import Origin, save_model
 from hms_dgl.solving import confidence
 from hms_dgl.solving.familiarity import Familiarity
@@ -58,7 +62,7 @@ class Experiment:
         else:
             model = new_model(config.model, model_settings, training, config.seed, self.cache_dir, settings.members)
         with self.hardware.arithmetic.forward_pass():
-            model.to(self.hardware.device).precompute(corpus, self.cache_dir)
+            model.to(self.hardware.device).precompute(self._all_that_is_read(), self.cache_dir)
         if self.world.writes:
             print(f"{sum(weight.numel() for weight in model.parameters()):,} weights")
         label = f"Fold {number}/{len(self.data.folds)}" if len(self.data.folds) > 1 else "Training"
@@ -73,6 +77,13 @@ class Experiment:
             TrainingRecord(learning.history, self.hardware.describe() | usage, seen, learning.recovered).write(folder)
             for path in folder.glob("resume*.safetensors"):
                 path.unlink()
+
+    def _all_that_is_read(self) -> Iterator[Corpus]:
+        """The same for every fold, so that the folds share what is cached."""
+        yield self.data.corpus
+        if self.config.settings()[1].reversal:
+            trained = np.unique(np.concatenate([fold.train for fold in self.data.folds]))
+            yield from every_reversal(self.data.corpus.select(trained))
 
     def _calibrate(self, number: int, folder: Path) -> None:
         fold, unparsed = self.data.folds[number - 1], bool(self.config.settings()[1].unparsed)

@@ -42,7 +42,9 @@ _PORTABLE = _FAST | {"relations": False, "unparsed": 0.5}
 # For a model that is trained already, and must not forget.
 _TUNE = _PORTABLE | {"epochs": 12, "learning_rate": 0.002, "muon_rate": 0.003, "warmup_steps": 10, "answer_rounds": 2}
 
-PRESETS: dict[str, dict[str, Any]] = {"paper": {}, "fast": _FAST, "portable": _PORTABLE, "tune": _TUNE}
+_BEST = _FAST | {"pretrained": "auto"}
+
+PRESETS: dict[str, dict[str, Any]] = {"paper": {}, "fast": _FAST, "best": _BEST, "portable": _PORTABLE, "tune": _TUNE}
 
 # An epoch of a small training split has few updates, so its batches are smaller, and there is time for an ensemble.
 SMALL_SPLIT = 5000

@@ -8,10 +8,11 @@ This edits the graph, and parses nothing.
 """
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice, pairwise
+from operator import itemgetter
 
 import numpy as np
 
@@ -28,6 +29,7 @@ from hms_dgl.text.reader import CLAUSE_ENDS
 
 _CHINESE_FOR_KIND: dict[Kind, str] = {"fraction": "几分之几", "percent": "百分之几"}
 _CHINESE_QUESTIONS = ("多少", "几", *_CHINESE_FOR_KIND.values())
+_PART_SIZE = 5000
 
 
 @dataclass(eq=False, slots=True)
@@ -40,27 +42,49 @@ class _Word:
 
 
 _Clauses = list[list[_Word]]
+_Reversal = tuple[Example, Problem, list[Tree]]
 
 
 def with_reversals(corpus: Corpus, share: float, chance: random.Random) -> Corpus:
     """Reverse about this share of the problems that allow it. Those come last."""
     tried = (problem for problem in range(len(corpus)) if chance.random() < share)
-    made = {problem: found for problem in tried if (found := _reversed(corpus, problem, chance))}
+    made = {problem: found for problem in tried if (found := _reversed(corpus, problem, chance.choice))}
     if not made:
         return corpus
-    examples, problems, trees = zip(*made.values(), strict=True)
-    changed = Corpus(corpus.language, examples, GraphTable.build(problems, [tree for own in trees for tree in own]))
+    changed = _as_corpus(corpus.language, made.values())
     return Corpus.join([corpus.select(np.setdiff1d(np.arange(len(corpus)), list(made))), changed])
 
 
-def _reversed(corpus: Corpus, problem: int, chance: random.Random) -> tuple[Example, Problem, list[Tree]] | None:
+def every_reversal(corpus: Corpus) -> Iterator[Corpus]:
+    """All that `with_reversals` can make of these problems, in parts."""
+    for start in range(0, len(corpus), _PART_SIZE):
+        made = [
+            found
+            for problem in range(start, min(len(corpus), start + _PART_SIZE))
+            for choice in range(len(_used_once(corpus.examples[problem])))
+            if (found := _reversed(corpus, problem, itemgetter(choice)))
+        ]
+        if made:
+            yield _as_corpus(corpus.language, made)
+
+
+def _as_corpus(language: Language, made: Iterable[_Reversal]) -> Corpus:
+    examples, problems, trees = zip(*made, strict=True)
+    return Corpus(language, examples, GraphTable.build(problems, [tree for own in trees for tree in own]))
+
+
+def _used_once(example: Example) -> list[int]:
+    template = example.template or ()
+    return [places[0] for one in template if len(places := places_of(one)) == 1 and template.count(one) == 1]
+
+
+def _reversed(corpus: Corpus, problem: int, choose: Callable[[list[int]], int]) -> _Reversal | None:
     example, clauses = corpus.examples[problem], _unpacked(corpus.graphs, problem)
-    template, answer = example.template or (), example.answer
+    template, answer, single = example.template or (), example.answer, _used_once(example)
     question = _question_word(clauses[-1], corpus.language)
-    single = [symbol for symbol in template if len(places_of(symbol)) == 1 and template.count(symbol) == 1]
     if not (question and single and answer and answer > 0):
         return None
-    (hidden,) = places_of(chance.choice(single))
+    hidden = choose(single)
     wanted, stated = example.quantities[hidden], _as_quantity(answer, question.text)
     try:
         equation = _with_unknown(iter(template), hidden, example)

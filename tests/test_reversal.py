@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 from conftest import batch_of, tiny_model, unparsed
 
-from experiments.reversal import with_reversals
+from experiments.reversal import every_reversal, with_reversals
 from hms_dgl.corpus import Corpus
 from hms_dgl.expressions.templates import fill
 from hms_dgl.expressions.tree import evaluate, to_infix
@@ -56,3 +56,10 @@ def test_each_reversal_gives_a_quantity_of_its_original(sample):
         assert one.answer in [quantity.value for quantity in originals[one.id].quantities]
     model = tiny_model(sample)
     assert model(batch_of(model, changed)).max() < 100
+
+
+def test_every_reversal_is_all_that_chance_can_make(varied):
+    drawn = {one.text for seed in range(40) for one in with_reversals(varied, 1, random.Random(seed)).examples}
+    listed = {one.text for part in every_reversal(varied) for one in part.examples}
+    assert listed
+    assert listed == drawn - {one.text for one in varied.examples}

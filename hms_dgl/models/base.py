@@ -1,6 +1,7 @@
 """What the trainer and the evaluator know of a model."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -68,7 +69,7 @@ class Model(nn.Module, ABC):
         """The words and their embedding rows, if these are to start from word2vec."""
         return None
 
-    def precompute(self, corpus: Corpus, cache_dir: Path) -> None:
+    def precompute(self, problems: Iterable[Corpus], cache_dir: Path) -> None:
         """Before training, cache whatever no epoch will change. Results must not depend on it."""
 
     def pretrained_weights(self) -> list[nn.Parameter]:

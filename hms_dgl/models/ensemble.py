@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -47,8 +47,8 @@ class Ensemble(Model):
     def obstacle(self, example: Example) -> str:
         return self.members[0].obstacle(example)
 
-    def precompute(self, corpus: Corpus, cache_dir: Path) -> None:
-        self.members[0].precompute(corpus, cache_dir)
+    def precompute(self, problems: Iterable[Corpus], cache_dir: Path) -> None:
+        self.members[0].precompute(problems, cache_dir)
 
     def batch(self, problems: Corpus, targets: bool) -> Any:
         return self.members[0].batch(problems, targets)

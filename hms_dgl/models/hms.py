@@ -1,7 +1,7 @@
 """HMS: the encoder, the decoder and the search, joined into a model."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
@@ -100,9 +100,10 @@ class Hms(Model):
             raise StorageError(f"{settings.pretrained} no longer has the weights that this model was trained on")
         return model
 
-    def precompute(self, corpus: Corpus, cache_dir: Path) -> None:
+    def precompute(self, problems: Iterable[Corpus], cache_dir: Path) -> None:
         if self.pretrained:
-            self.pretrained.fill_cache(corpus.graphs, cache_dir / "pretrained")
+            for part in problems:
+                self.pretrained.fill_cache(part.graphs, cache_dir / "pretrained")
 
     def pretrained_weights(self) -> list[nn.Parameter]:
         return list(self.pretrained.tuned.parameters()) if self.pretrained else []
