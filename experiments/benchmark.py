@@ -4,41 +4,33 @@ import argparse
 import json
 import sys
 from dataclasses import dataclass
-from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 
-from experiments.batching import loaded
 from experiments.hardware import Hardware, has_bfloat16
+from experiments.mathematics.benchmark import time_transformers
 from experiments.memory import peak_memory_mb, return_freed_memory
 from experiments.presets import resolve
 from experiments.reference import Reference
-from experiments.timing import product_rates, seconds, spread, useful_gflop
-from experiments.training import Trainer
+from experiments.throughput import Effort, summary, time_training
+from experiments.timing import seconds
 from experiments.training_settings import TrainingSettings
-from experiments.word_problems import WordProblems, in_batches, is_right, new_model, predict
-from experiments.world import World
+from experiments.word_problems import WordProblems, in_batches, new_model, predict
 from hms_dgl.corpus import Corpus
 from hms_dgl.errors import SettingError, run_command
-from hms_dgl.models.base import Model
+from hms_dgl.models.base import Model, is_right
 from hms_dgl.models.hms import Hms
 from hms_dgl.models.saving import load_model
 from preprocess.downloads import is_present
 from preprocess.job import load_data
+from preprocess.mathematics.selection import NAME as MATHEMATICS
+from preprocess.mathematics.selection import Selection
 from preprocess.options import DataOptions
 
 FORMAT_VERSION = 1
-
-
-@dataclass(frozen=True)
-class Effort:
-    rounds: int = 5
-    steps: int = 4  # in a round
-    warm_up: int = 30  # steps, in which oneDNN compiles most of its kernels
-    searched: int = 1000
 
 
 @dataclass(frozen=True)
@@ -49,33 +41,10 @@ class Benchmark:
     effort: Effort
 
     def train(self, preset: str, hardware: Hardware) -> tuple[Model, dict[str, Any]]:
-        """Whole steps on batches that were not seen before. Each round is set against the limit just beside it."""
         model_settings, settings = resolve("hms", preset, {"word2vec": False})
         model = new_model("hms", model_settings, self.training, 0, self.cache_dir)
         task = WordProblems(model, self.training, self.validation, settings)
-        effort, device = self.effort, hardware.device
-        trainer = Trainer(model, task, settings, 0, hardware, World())
-        plans = chain.from_iterable(map(trainer.plan, count()))
-        list(trainer.steps(list(islice(plans, effort.warm_up)), 0))
-        rounds = []
-        for first in range(effort.warm_up, effort.warm_up + effort.rounds * effort.steps, effort.steps):
-            plan = list(islice(plans, effort.steps))
-            before = product_rates(hardware.arithmetic.dtype, device)
-            taken = seconds(lambda: list(trainer.steps(plan, first)), device)  # noqa: B023
-            limit, fastest = np.mean([before, product_rates(hardware.arithmetic.dtype, device)], axis=0).tolist()
-            with torch.no_grad(), hardware.arithmetic.forward_pass():
-                work, problems = useful_gflop(model, loaded(task.batch, plan, device)), sum(map(len, plan))
-            rounds.append(
-                {
-                    "problems_per_second": problems / taken,
-                    "gflop_per_problem": work / problems,
-                    "limit_gflops": limit,
-                    "fraction_of_limit": work / taken / limit,
-                    "fastest_product_gflops": fastest,
-                    "fraction_of_fastest_product": work / taken / fastest,
-                }
-            )
-        return model, _summary(rounds)
+        return model, time_training(model, task, settings, hardware, self.effort)
 
     def search(self, model: Model, hardware: Hardware) -> dict[str, Any]:
         """Both sides include cutting their batches."""
@@ -100,7 +69,7 @@ class Benchmark:
                     "model_accuracy": right / len(problems),
                 }
             )
-        return _summary(rounds)
+        return summary(rounds)
 
     def reference(self, model: Model) -> dict[str, Any]:
         """Forward and backward one problem at a time on the CPU, with no optimiser."""
@@ -117,41 +86,49 @@ class Benchmark:
                 loss.backward()
 
         taken = [seconds(learn, torch.device("cpu")) for _ in range(self.effort.rounds)]
-        return _summary([{"problems_per_second": self.effort.steps / each} for each in taken])
-
-
-def _summary(rounds: list[dict[str, float]]) -> dict[str, Any]:
-    return {name: spread([figures[name] for figures in rounds]) for name in rounds[0]}
+        return summary([{"problems_per_second": self.effort.steps / each} for each in taken])
 
 
 def main(words: list[str] | None = None) -> None:
     command = argparse.ArgumentParser(prog="python -m experiments.benchmark", description="Measure speed and memory.")
     command.add_argument("--json", action="store_true", help="print JSON in place of the table")
-    command.add_argument("--dataset", help="by default math23k if its files are here, else sample")
+    command.add_argument(
+        "--dataset", help="by default math23k if its files are here, else sample; mathematics times the transformers"
+    )
     command.add_argument(
         "--model", type=Path, metavar="DIR", help="search with this model, not with the one that the benchmark trains"
     )
     command.add_argument("--quick", action="store_true", help="a few steps only, to see that it runs")
     DataOptions.add_arguments(command)
+    Selection.add_arguments(command)
     Hardware.add_arguments(command)
     arguments = command.parse_args(words)
-    figures = _measure(arguments)
+    selection, effort = Selection.from_arguments(arguments), Effort(1, 1, 0, 16) if arguments.quick else Effort()
+    choices, options = _precisions(arguments), DataOptions.from_arguments(arguments)
+    if arguments.dataset == MATHEMATICS:
+        figures = time_transformers(selection, options, choices, effort)
+    else:
+        figures = _measure(arguments, options, choices, effort)
+    figures = {"format_version": FORMAT_VERSION, "hardware": choices["float32"].describe(), **figures}
     print(json.dumps(figures, indent=1) if arguments.json else _table(figures))
 
 
-def _measure(arguments: argparse.Namespace) -> dict[str, Any]:
-    device, options = Hardware.from_arguments(arguments).device, DataOptions.from_arguments(arguments)
+def _precisions(arguments: argparse.Namespace) -> dict[str, Hardware]:
+    lowers = has_bfloat16(Hardware.from_arguments(arguments).device) and arguments.precision != "float32"
+    names = ["float32", "bfloat16"][: 1 + lowers]
+    return {name: Hardware.choose(arguments.device, name, arguments.kernels) for name in names}
+
+
+def _measure(
+    arguments: argparse.Namespace, options: DataOptions, choices: dict[str, Hardware], effort: Effort
+) -> dict[str, Any]:
     given = load_model(arguments.model) if arguments.model else None
     dataset = arguments.dataset or ("math23k" if is_present("math23k/Math_23K.json", options) else "sample")
     data = load_data(dataset, options)
     if given and given[1].language != data.corpus.language:
         raise SettingError(f"--model {arguments.model} does not read the language of {dataset}")
     training, validation = (data.corpus.select(split) for split in (data.folds[0].train, data.folds[0].validation))
-    benchmark = Benchmark(training, validation, options.cache_dir, Effort(1, 1, 0, 16) if arguments.quick else Effort())
-    exact = Hardware.choose(arguments.device, "float32", arguments.kernels)
-    choices = {"float32": exact}
-    if has_bfloat16(device) and arguments.precision != "float32":
-        choices["bfloat16"] = Hardware.choose(arguments.device, "bfloat16", arguments.kernels)
+    benchmark = Benchmark(training, validation, options.cache_dir, effort)
     parts = {}
     for precision, hardware in choices.items():
         for preset in ("paper", "fast"):
@@ -165,10 +142,8 @@ def _measure(arguments: argparse.Namespace) -> dict[str, Any]:
             return_freed_memory()  # so that the peak is one run's, and not all four together
     paper, reference = parts["train_paper_float32"], parts["reference"]
     return {
-        "format_version": FORMAT_VERSION,
         "dataset": dataset,
         "parser": data.parser.name,
-        "hardware": exact.describe(),
         "train_fraction_of_limit": paper["fraction_of_limit"]["median"],
         "train_fraction_of_fastest_product": paper["fraction_of_fastest_product"]["median"],
         "train_over_reference": paper["problems_per_second"]["median"] / reference["problems_per_second"]["median"],

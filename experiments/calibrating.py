@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from experiments.hardware import Hardware
-from experiments.word_problems import is_right, predict
+from experiments.word_problems import predict
 from hms_dgl.corpus import Corpus
+from hms_dgl.models.base import is_right
 from hms_dgl.models.saving import load_model
 from hms_dgl.solving.confidence import Calibration
 from hms_dgl.solving.familiarity import Familiarity

@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from experiments.hardware import Hardware
+from experiments.mathematics.evaluation import evaluate_mathematics
 from experiments.measuring import try_model
-from experiments.outcomes import Outcome, read_outcomes, write_outcomes
+from experiments.outcomes import Outcome
 from experiments.plots import plot_accuracy, plot_learning_curve
+from experiments.rows import read_rows, write_rows
 from experiments.run_folder import FORMAT_VERSION, PREDICTIONS, RunFolder, TrainingRecord
 from experiments.scores import GROUPINGS, score, table
 from experiments.solver_evaluation import evaluate_solver
@@ -17,6 +19,7 @@ from hms_dgl.errors import SettingError, StorageError, run_command
 from hms_dgl.text.problem import LANGUAGE_NAMES
 from preprocess.datasets import CHOICES, is_file_name
 from preprocess.job import load_data
+from preprocess.mathematics.selection import NAME as MATHEMATICS
 from preprocess.options import DataOptions
 
 
@@ -35,13 +38,14 @@ def main(words: list[str] | None = None) -> None:
     tested = arguments.dataset or (run.path / PREDICTIONS["test"]).exists()
     split = arguments.split or ("test" if tested else "validation")
     folder = run.path / f"on-{arguments.dataset}-{split}" if arguments.dataset else run.path
-    if arguments.dataset:
-        write_outcomes(folder / PREDICTIONS[split], _predict(run, split, arguments))
-    elif split == "test" and not tested:
+    if split == "test" and not tested:
         raise SettingError(f"{run.path} has no test score: repeat its command without --no-test")
-    outcomes = read_outcomes(folder / PREDICTIONS[split])
-    if not outcomes:
-        raise StorageError(f"{folder / PREDICTIONS[split]} is empty: delete it, and repeat the run's command")
+    if config.dataset == MATHEMATICS:
+        evaluate_mathematics(run, split, arguments)
+        return
+    if arguments.dataset:
+        write_rows(folder / PREDICTIONS[split], _predict(run, split, arguments))
+    outcomes = read_rows(folder / PREDICTIONS[split], Outcome)
     if arguments.clauses:
         outcomes = [outcome for outcome in outcomes if GROUPINGS["by_clauses"].label(outcome) in arguments.clauses]
     if arguments.errors:

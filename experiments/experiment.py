@@ -2,25 +2,27 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 
 from experiments.calibrating import calibrate
 from experiments.hardware import Hardware
-from experiments.memory import peak_memory_mb
+from experiments.measuring import Measuring
 from experiments.outcomes import fingerprints
 from experiments.reversal import every_reversal
 from experiments.rounds import Rounds, training_split
 from experiments.run_config import RunConfig
-from experiments.run_folder import RunFolder, TrainingRecord
+from experiments.run_folder import RunFolder, TrainingRecord, finish_training
+from experiments.scores import summary_line, table
 from experiments.start import Start
-from experiments.word_problems import new_model
+from experiments.word_problems import new_model, predict
 from experiments.world import World
 from hms_dgl.corpus import Corpus
-from hms_dgl.models.saving import Origin, save_model
+from hms_dgl.models.saving import Origin
 from hms_dgl.solving import confidence
 from hms_dgl.solving.familiarity import Familiarity
 from preprocess.job import Data
@@ -40,10 +42,19 @@ class Experiment:
             folder = self.fold_folder(number)
             if not self.world.total(self.world.writes and TrainingRecord.exists(folder)):
                 self._train_fold(number, folder)
-            elif self.world.writes:
-                print(f"{folder} is trained already.")
+            else:
+                self.world.say(f"{folder} is trained already.")
             if self.world.writes and not (folder / confidence.FILE_NAME).exists():
                 self._calibrate(number, folder)
+
+    def measure(self, test: bool) -> dict[str, Any]:
+        return Measuring(self.folder, self.data, self.hardware, self.start).metrics(test)
+
+    def summary(self, metrics: dict[str, Any], split: str) -> str:
+        lines = [table(metrics[split], split, ["by_clauses"])]
+        lines += [summary_line("before training", metrics["before"][split])] if self.start else []
+        parts = metrics[split].get("parts", {}).items()
+        return "\n".join(lines + [summary_line(name.replace("_", " "), share) for name, share in parts])
 
     def fold_folder(self, number: int) -> Path:
         return self.folder.fold(number, len(self.data.folds))
@@ -63,20 +74,18 @@ class Experiment:
             model = new_model(config.model, model_settings, training, config.seed, self.cache_dir, settings.members)
         with self.hardware.arithmetic.forward_pass():
             model.to(self.hardware.device).precompute(self._all_that_is_read(), self.cache_dir)
-        if self.world.writes:
-            print(f"{sum(weight.numel() for weight in model.parameters()):,} weights")
+        self.world.say(f"{model.weight_count():,} weights")
         label = f"Fold {number}/{len(self.data.folds)}" if len(self.data.folds) > 1 else "Training"
-        rounds = Rounds(
-            model, training, corpus.select(fold.validation), settings, config.seed, self.hardware, self.world
+        validation = corpus.select(fold.validation)
+        learning = Rounds(model, training, validation, settings, config.seed, self.hardware, self.world).learn(
+            folder, label
         )
-        learning = rounds.learn(folder, label)
         if self.world.writes:
-            save_model(folder, model, Origin(config.model, corpus.language, config.parser, config.parser_version))
-            usage = {"processes": self.world.size, "peak_memory_mb": round(peak_memory_mb())}
+            model.settle(validation, partial(predict, model, hardware=self.hardware))
             seen = sorted(set(fingerprints(training)))
-            TrainingRecord(learning.history, self.hardware.describe() | usage, seen, learning.recovered).write(folder)
-            for path in folder.glob("resume*.safetensors"):
-                path.unlink()
+            record = TrainingRecord(learning.history, self.hardware.usage(self.world.size), seen, learning.recovered)
+            origin = Origin(config.model, corpus.language, config.parser, config.parser_version)
+            finish_training(folder, model, origin, record)
 
     def _all_that_is_read(self) -> Iterator[Corpus]:
         """The same for every fold, so that the folds share what is cached."""

@@ -9,7 +9,7 @@ from typing import Any
 
 import torch
 
-from experiments.memory import keep_freed_memory
+from experiments.memory import keep_freed_memory, peak_memory_mb
 from hms_dgl.errors import SettingError
 from hms_dgl.graph.backend import dgl
 from hms_dgl.ops.arithmetic import Arithmetic, Kernels
@@ -66,6 +66,9 @@ class Hardware:
             "torch": str(torch.__version__),
             "dgl": dgl.__version__,
         }
+
+    def usage(self, processes: int) -> dict[str, Any]:
+        return self.describe() | {"processes": processes, "peak_memory_mb": round(peak_memory_mb())}
 
 
 def has_bfloat16(device: torch.device) -> bool:

@@ -1,80 +1,88 @@
 """Score a trained run, and write its predictions, metrics and plots."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_args
 
-from experiments.experiment import Experiment
+import numpy as np
+import torch
+
 from experiments.hardware import Hardware
-from experiments.outcomes import Outcome, judge, read_outcomes, write_outcomes
+from experiments.outcomes import Outcome, judge
 from experiments.recovery import State
-from experiments.resume import best_epoch
-from experiments.run_folder import PREDICTIONS, TrainingRecord
-from experiments.scores import accuracy, score
+from experiments.rows import read_rows, write_rows
+from experiments.run_folder import PREDICTIONS, RunFolder, TrainingRecord
+from experiments.scores import accuracy, accuracy_of, score
 from experiments.start import Start
-from experiments.word_problems import predict
-from hms_dgl import __version__
+from experiments.word_problems import in_batches, predict
 from hms_dgl.corpus import Corpus
 from hms_dgl.errors import SettingError
 from hms_dgl.models.saving import load_model
+from preprocess.job import Data
+from preprocess.summary import statistics
 
 
-def measure(experiment: Experiment, test: bool) -> dict[str, Any]:
-    """What was scored before is kept as it is."""
-    from experiments.plots import plot_accuracy, plot_learning_curve
+@dataclass(frozen=True)
+class Measuring:
+    folder: RunFolder
+    data: Data
+    hardware: Hardware
+    start: Start | None
 
-    config, path = experiment.config, experiment.folder.path
-    records = [TrainingRecord.read(fold) for fold in experiment.folder.finished_folds()]
-    metrics = _heading(experiment, records)
-    metrics["validation"] = score(_outcomes(experiment, "validation"))
-    if test or (path / PREDICTIONS["test"]).exists():
-        outcomes = _outcomes(experiment, "test")
-        metrics["test"] = score(outcomes) | {
-            "right_ids": [outcome.id for outcome in outcomes if outcome.right],
-            "wrong_ids": [outcome.id for outcome in outcomes if not outcome.right],
-        }
-    if start := experiment.start:
-        metrics["before"] = {split: _before(experiment, start, split) for split in PREDICTIONS if split in metrics}
-    if states := Counter(row["state"] for record in records for row in record.recovered):
-        metrics["answers_alone"] = {state: states[state] for state in get_args(State)}
-    experiment.folder.write_metrics(metrics)
-    split = "test" if "test" in metrics else "validation"
-    plot_accuracy(path, metrics[split], f"{config.model} on {Path(config.dataset).name}, {split}")
-    plot_learning_curve(path, [record.history for record in records])
-    return metrics
+    def metrics(self, test: bool) -> dict[str, Any]:
+        """What was scored before is kept as it is."""
+        from experiments.plots import plot_accuracy, plot_learning_curve
 
+        config, path, folds = self.folder.config(), self.folder.path, self.folder.finished_folds()
+        records = [TrainingRecord.read(fold) for fold in folds]
+        metrics = self.folder.heading(load_model(folds[0], config.model)[0].weight_count(), self.data.caveats)
+        metrics |= {"statistics": statistics(self.data.corpus), "validation": score(self._outcomes("validation"))}
+        if test or (path / PREDICTIONS["test"]).exists():
+            outcomes = self._outcomes("test")
+            metrics["test"] = score(outcomes) | {
+                "right_ids": [outcome.id for outcome in outcomes if outcome.right],
+                "wrong_ids": [outcome.id for outcome in outcomes if not outcome.right],
+            }
+        split = "test" if "test" in metrics else "validation"
+        metrics[split]["parts"] = self._parts(split)
+        if start := self.start:
+            metrics["before"] = {own: self._before(start, own) for own in PREDICTIONS if own in metrics}
+        if states := Counter(row["state"] for record in records for row in record.recovered):
+            metrics["answers_alone"] = {state: states[state] for state in get_args(State)}
+        self.folder.write_metrics(metrics)
+        plot_accuracy(path, metrics[split], f"{config.model} on {Path(config.dataset).name}, {split}")
+        plot_learning_curve(path, [record.history for record in records])
+        return metrics
 
-def _heading(experiment: Experiment, records: list[TrainingRecord]) -> dict[str, Any]:
-    config = experiment.config
-    return {
-        **{name: getattr(config, name) for name in ("dataset", "model", "preset", "parser", "parser_version", "seed")},
-        "folds": len(records),
-        "command": config.command(),
-        "release": __version__,
-        "settings": config.model_settings | config.training_settings,
-        "caveats": experiment.data.caveats,
-        "hardware": records[0].hardware,
-        "train_seconds": round(sum(epoch.seconds for record in records for epoch in record.history), 1),
-        "best_epochs": [best_epoch(record.history) for record in records],
-    }
+    def _folds(self, split: str) -> list[tuple[Path, Corpus]]:
+        problems = (self.data.corpus.select(getattr(fold, split)) for fold in self.data.folds)
+        return list(zip(self.folder.finished_folds(), problems, strict=True))
 
+    def _outcomes(self, split: str) -> list[Outcome]:
+        path, trusted = self.folder.path / PREDICTIONS[split], self.folder.config().model
+        if not path.exists():
+            folds = enumerate(self._folds(split), 1)
+            write_rows(path, [one for at, fold in folds for one in try_model(*fold, at, self.hardware, trusted)])
+        return read_rows(path, Outcome)
 
-def _before(experiment: Experiment, start: Start, split: str) -> dict[str, Any]:
-    """The accuracy of the model that the run started from."""
-    data = experiment.data
-    problems = Corpus.join([data.corpus.select(getattr(fold, split)) for fold in data.folds])
-    return accuracy(judge(problems, predict(start.model, problems, experiment.hardware), 1, ()))
+    def _parts(self, split: str) -> dict[str, Any]:
+        """What the model observes of itself, on the problems whose gold equations it can write."""
+        facts = defaultdict[str, list[bool]](list)
+        for folder, problems in self._folds(split):
+            model = load_model(folder, self.folder.config().model)[0].to(self.hardware.device)
+            if not len(usable := np.flatnonzero([not model.obstacle(example) for example in problems.examples])):
+                continue
+            with torch.no_grad(), self.hardware.arithmetic.forward_pass():
+                for _, batch in in_batches(model, problems.select(usable), self.hardware, targets=True):
+                    for name, verdicts in model.observe(batch).items():
+                        facts[name] += verdicts
+        return {name: accuracy_of(verdicts) for name, verdicts in facts.items()}
 
-
-def _outcomes(experiment: Experiment, split: str) -> list[Outcome]:
-    path, data = experiment.folder.path / PREDICTIONS[split], experiment.data
-    if not path.exists():
-        outcomes = []
-        for number, fold in enumerate(data.folds, 1):
-            folder, problems = experiment.fold_folder(number), data.corpus.select(getattr(fold, split))
-            outcomes += try_model(folder, problems, number, experiment.hardware, experiment.config.model)
-        write_outcomes(path, outcomes)
-    return read_outcomes(path)
+    def _before(self, start: Start, split: str) -> dict[str, Any]:
+        """The accuracy of the model that the run started from."""
+        problems = Corpus.join([own for _, own in self._folds(split)])
+        return accuracy(judge(problems, predict(start.model, problems, self.hardware), 1, ()))
 
 
 def try_model(folder: Path, problems: Corpus, fold: int, hardware: Hardware, trusted: str) -> list[Outcome]:

@@ -3,6 +3,7 @@
 torch's own Muon orthogonalises whole matrices in bfloat16, which on a CPU costs more than the rest of a step.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -21,27 +22,35 @@ class Muon(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
         for group in self.param_groups:
+            by_height = defaultdict(list)
             for weight in group["params"]:
-                if weight.grad is None:
-                    continue
-                if not self.state[weight]:
-                    self.state[weight]["momentum"] = torch.zeros_like(weight)
-                momentum = self.state[weight]["momentum"].lerp_(weight.grad, 1 - _MOMENTUM)
-                height, width = weight.shape[-2:]
-                blocks = (-1, height if height % group["block"] else group["block"], width)
-                update = weight.grad.lerp_(momentum, _MOMENTUM).view(blocks)
-                decay = 1 - group["lr"] * group["weight_decay"]
-                weight.view(blocks).baddbmm_(whitening(update), update, beta=decay, alpha=-group["lr"])
+                if weight.grad is not None:
+                    height = weight.shape[-2]
+                    by_height[height if height % group["block"] else group["block"]].append(weight)
+            for height, weights in by_height.items():
+                self._update(weights, height, group["lr"], 1 - group["lr"] * group["weight_decay"])
+
+    def _update(self, weights: list[Any], height: int, rate: float, decay: float) -> None:
+        """All the blocks of one height are whitened together, since each alone is too small to be worth a call."""
+        for weight in weights:
+            if not self.state[weight]:
+                self.state[weight]["momentum"] = torch.zeros_like(weight)
+        momenta, gradients = [self.state[weight]["momentum"] for weight in weights], [one.grad for one in weights]
+        torch._foreach_lerp_(momenta, gradients, 1 - _MOMENTUM)
+        torch._foreach_lerp_(gradients, momenta, _MOMENTUM)
+        updates = [gradient.reshape(-1, height, gradient.shape[-1]) for gradient in gradients]
+        factors = whitening(torch.cat([blocks @ blocks.mT for blocks in updates])).split(list(map(len, updates)))
+        for weight, factor, update in zip(weights, factors, updates, strict=True):
+            weight.view(update.shape).baddbmm_(factor, update, beta=decay, alpha=-rate)
 
 
-def whitening(blocks: Tensor) -> Tensor:
-    """For each block X, the W that brings the singular values of W X near 1.
+def whitening(gram: Tensor) -> Tensor:
+    """For each Gram matrix X X^T, the W that brings the singular values of W X near 1.
 
     The Newton-Schulz step X <- p(X X^T) X runs on the small Gram matrix, so that X is read only once.
     """
-    gram = blocks @ blocks.mT
     size = torch.linalg.matrix_norm(gram, keepdim=True) + 1e-30
-    gram /= size
+    gram = gram / size
     a, b, c = _POLYNOMIAL
     product = gram
     for iteration in range(_ITERATIONS):

@@ -5,11 +5,11 @@ from torch import Tensor
 
 from experiments.muon import Muon
 from experiments.training_settings import TrainingSettings
-from hms_dgl.models.base import Model
+from hms_dgl.models.learner import Learner
 
 
 class Optimiser:
-    def __init__(self, model: Model, settings: TrainingSettings, steps_per_epoch: int) -> None:
+    def __init__(self, model: Learner, settings: TrainingSettings, steps_per_epoch: int) -> None:
         self._settings, self._steps_per_epoch = settings, steps_per_epoch
         self._weights = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
         gentle = dict.fromkeys(model.pretrained_weights())
@@ -27,6 +27,8 @@ class Optimiser:
     def rate_factor(self, step: int) -> float:
         settings = self._settings
         warmed = min(1, (step + 1) / settings.warmup_steps) if settings.warmup_steps else 1
+        if settings.schedule == "constant":
+            return warmed
         if settings.schedule == "halving":
             return warmed / float(2 ** (step // self._steps_per_epoch // settings.halve_every))
         left = 1 - step / (self._steps_per_epoch * settings.epochs)

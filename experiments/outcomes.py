@@ -1,20 +1,13 @@
 """What a model made of each problem: the rows of `predictions.jsonl`."""
 
 import hashlib
-import json
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass
-from pathlib import Path
+from dataclasses import dataclass
 
-from experiments.word_problems import is_right
 from hms_dgl.corpus import Corpus, Example
-from hms_dgl.errors import StorageError
 from hms_dgl.expressions.templates import Template, fill
 from hms_dgl.expressions.tree import to_infix
-from hms_dgl.models.base import Prediction
-from hms_dgl.storage import parse_json, write_bytes
-
-FORMAT_VERSION = 1
+from hms_dgl.models.base import Prediction, is_right
 
 
 @dataclass(frozen=True)
@@ -66,16 +59,3 @@ def judge(corpus: Corpus, beams: Sequence[list[Prediction]], fold: int, seen: Co
 
 def _infix(template: Template, example: Example) -> str:
     return to_infix(fill(template, example.quantities))
-
-
-def write_outcomes(path: Path, outcomes: Sequence[Outcome]) -> None:
-    rows = ({"format_version": FORMAT_VERSION, **asdict(outcome)} for outcome in outcomes)
-    write_bytes(path, "".join(f"{json.dumps(row, ensure_ascii=False)}\n" for row in rows).encode())
-
-
-def read_outcomes(path: Path) -> list[Outcome]:
-    rows = (parse_json(line, FORMAT_VERSION, path) for line in path.read_bytes().splitlines() if line.strip())
-    try:
-        return [Outcome(**{name: row[name] for name in Outcome.__annotations__}) for row in rows]
-    except KeyError as error:
-        raise StorageError(f"{path} is damaged: a row has no {error}") from error

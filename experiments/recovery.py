@@ -12,11 +12,11 @@ import torch
 from tqdm import tqdm
 
 from experiments.hardware import Hardware
-from experiments.word_problems import in_batches, is_right, predict
+from experiments.word_problems import in_batches, predict
 from hms_dgl.corpus import Corpus, Example
 from hms_dgl.expressions.reaching import expressions_reaching, meaning_of
 from hms_dgl.expressions.templates import Template
-from hms_dgl.models.base import Model
+from hms_dgl.models.base import Model, is_right
 
 State = Literal["recovered", "ambiguous", "unused"]
 

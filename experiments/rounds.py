@@ -85,16 +85,14 @@ class Rounds:
 
     def _fit(self, training: Corpus, settings: TrainingSettings, number: int, folder: Path, label: str) -> list[Epoch]:
         task = WordProblems(self.model, training, self.validation, settings)
-        if self.world.writes:
-            print(f"{len(task.lengths):,} of {len(training):,} training problems can be used", flush=True)
+        self.world.say(f"{len(task.lengths):,} of {len(training):,} training problems can be used")
         trainer = Trainer(self.model, task, settings, self.seed + 1000 * number, self.hardware, self.world)
         return trainer.fit(folder / f"resume{f'-{number}' * bool(number)}.safetensors", label)
 
     def _attempt(self, recovery: Recovery) -> list[Recovered]:
         found = recovery.attempt(self.model, self.hardware)
-        if self.world.writes:
-            counts = Counter(one.state for one in found)
-            print(f"With an answer alone: {', '.join(f'{counts[state]:,} {state}' for state in get_args(State))}")
+        counts = Counter(one.state for one in found)
+        self.world.say(f"With an answer alone: {', '.join(f'{counts[state]:,} {state}' for state in get_args(State))}")
         return found
 
     def _weights(self) -> dict[str, Tensor]:

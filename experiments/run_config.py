@@ -11,7 +11,7 @@ from experiments.presets import differences_from_paper
 from experiments.training_settings import TrainingSettings
 from hms_dgl.banks.columns import Columns
 from hms_dgl.corpus import Corpus
-from hms_dgl.models.registry import find_model
+from hms_dgl.models.registry import find_learner
 from hms_dgl.settings import Settings
 
 
@@ -33,9 +33,10 @@ class RunConfig:
     init: str = ""  # the trained model that it starts from
     init_digest: str = ""
     columns: dict[str, str] = field(default_factory=dict)  # those that the user named, in a file
+    selection: list[str] = field(default_factory=list)  # the flags that chose questions of the Mathematics Dataset
 
     def settings(self) -> tuple[Settings, TrainingSettings]:
-        model_type, _ = find_model(self.model)
+        model_type, _ = find_learner(self.model)
         return model_type.settings_type.checked(self.model_settings), TrainingSettings.checked(self.training_settings)
 
     def differences(self, other: "RunConfig") -> list[str]:
@@ -61,17 +62,18 @@ class RunConfig:
         return {name: getattr(self, name) for name in names} | model.model_dump() | training.model_dump()
 
     def departures(self) -> str:
-        changed = differences_from_paper(*self.settings())
+        changed = differences_from_paper(self.model, *self.settings())
         return ", ".join(f"{name}={value}" for name, value in changed.items()) or "nothing"
 
     def command(self) -> str:
         """The command that repeats the run, without the flags for hardware and folders."""
         words = ["--dataset", self.dataset, "--model", self.model, "--preset", self.preset]
-        words += ["--parser", self.parser_flag, *self._unusual_flags()]
+        words += ["--parser", self.parser_flag] * bool(self.parser_flag) + self._unusual_flags()
         return f"python -m experiments.run {shlex.join(words)}"
 
     def default_folder(self) -> Path:
-        name = re.sub(r"[^\w.-]", "_", f"{Path(self.dataset).stem}-{self.model}-{self.preset}-{self.parser}")
+        parts = [Path(self.dataset).stem, self.model, self.preset, *[self.parser] * bool(self.parser_flag)]
+        name = re.sub(r"[^\w.-]", "_", "-".join(parts))
         if flags := self._unusual_flags():
             name += f"-{hashlib.sha256(repr(flags).encode()).hexdigest()[:6]}"
         return Path("runs") / name
@@ -79,7 +81,7 @@ class RunConfig:
     def _unusual_flags(self) -> list[str]:
         flags = ["--folds", str(self.folds)] * bool(self.folds) + ["--seed", str(self.seed)] * bool(self.seed)
         flags += ["--precision", self.precision] * (self.precision != "auto")
-        flags += ["--init", self.init] * bool(self.init) + Columns(**self.columns).flags()
+        flags += ["--init", self.init] * bool(self.init) + Columns(**self.columns).flags() + self.selection
         return flags + [word for pair in sorted(self.overrides.items()) for word in ("--set", "=".join(pair))]
 
 

@@ -8,9 +8,12 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from experiments.resume import Epoch
+from experiments.resume import Epoch, best_epoch
 from experiments.run_config import RunConfig
+from hms_dgl import __version__
 from hms_dgl.errors import StorageError
+from hms_dgl.models.learner import Learner
+from hms_dgl.models.saving import Origin, save_model
 from hms_dgl.storage import read_json, write_json
 
 FORMAT_VERSION = 1  # of config.json, training.json and metrics.json
@@ -42,6 +45,13 @@ class TrainingRecord:
                 content["fingerprints"],
                 content.get("recovered", []),
             )
+
+
+def finish_training(folder: Path, model: Learner, origin: Origin, record: TrainingRecord) -> None:
+    save_model(folder, model, origin)
+    record.write(folder)
+    for path in folder.glob("resume*.safetensors"):
+        path.unlink()
 
 
 @dataclass(frozen=True)
@@ -79,8 +89,27 @@ class RunFolder:
                 write_json(self.path / "config.json", FORMAT_VERSION, asdict(config))
             yield
 
+    def metrics(self) -> dict[str, Any]:
+        return read_json(self.path / "metrics.json", FORMAT_VERSION)
+
     def write_metrics(self, metrics: dict[str, Any]) -> None:
         write_json(self.path / "metrics.json", FORMAT_VERSION, metrics)
+
+    def heading(self, weights: int, caveats: list[str]) -> dict[str, Any]:
+        """What every `metrics.json` starts with."""
+        config, records = self.config(), [TrainingRecord.read(fold) for fold in self.finished_folds()]
+        names = ("dataset", "model", "preset", "parser", "parser_version", "seed")
+        return {name: getattr(config, name) for name in names} | {
+            "folds": len(records),
+            "command": config.command(),
+            "release": __version__,
+            "settings": config.model_settings | config.training_settings,
+            "weights": weights,
+            "caveats": caveats,
+            "hardware": records[0].hardware,
+            "train_seconds": round(sum(epoch.seconds for record in records for epoch in record.history), 1),
+            "best_epochs": [best_epoch(record.history) for record in records],
+        }
 
 
 @contextmanager

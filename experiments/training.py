@@ -4,6 +4,7 @@ import math
 import sys
 import time
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -20,7 +21,7 @@ from experiments.training_settings import TrainingSettings
 from experiments.world import World
 from hms_dgl.errors import SettingError
 from hms_dgl.graph.indices import Indices
-from hms_dgl.models.base import Model
+from hms_dgl.models.learner import Learner
 
 
 class Task(Protocol):
@@ -34,11 +35,13 @@ class Task(Protocol):
 
 class Trainer:
     def __init__(
-        self, model: Model, task: Task, settings: TrainingSettings, seed: int, hardware: Hardware, world: World
+        self, model: Learner, task: Task, settings: TrainingSettings, seed: int, hardware: Hardware, world: World
     ) -> None:
         self._model, self._task, self._settings, self._seed = model.to(hardware.device), task, settings, seed
         self._hardware, self._world = hardware, world
-        self._steps_per_epoch = math.ceil(len(task.lengths) / settings.batch_size)
+        self._steps_per_pass = math.ceil(len(task.lengths) / settings.batch_size)
+        self._steps_per_epoch = settings.epoch_steps or self._steps_per_pass
+        self._batches_of_pass = lru_cache(maxsize=1)(self._shuffled)
         self._optimiser = Optimiser(model, settings, self._steps_per_epoch)
         self._synchronised = world.synchronised(model)
 
@@ -68,7 +71,11 @@ class Trainer:
         return point.history
 
     def plan(self, epoch: int) -> list[Indices]:
-        chance = np.random.default_rng([self._seed, epoch])
+        steps = range(epoch * self._steps_per_epoch, (epoch + 1) * self._steps_per_epoch)
+        return [self._batches_of_pass(step // self._steps_per_pass)[step % self._steps_per_pass] for step in steps]
+
+    def _shuffled(self, number: int) -> list[Indices]:
+        chance = np.random.default_rng([self._seed, number])
         return shuffled_batches(self._task.lengths, self._settings.batch_size, chance)
 
     def steps(self, plan: Sequence[Indices], first_step: int) -> Iterator[Tensor]:
@@ -88,11 +95,11 @@ class Trainer:
     def _epoch(self, epoch: int, progress: "tqdm[Any]") -> Epoch:
         start = time.perf_counter()
         torch.manual_seed(int(np.random.SeedSequence([self._seed, epoch, self._world.rank]).generate_state(1)[0]))
-        total = torch.zeros((), device=self._hardware.device)
-        for loss in self.steps(self.plan(epoch), epoch * self._steps_per_epoch):
+        total, plan = torch.zeros((), device=self._hardware.device), self.plan(epoch)
+        for loss in self.steps(plan, epoch * self._steps_per_epoch):
             total += loss
             progress.update()
-        mean_loss = self._world.total(total.item()) / len(self._task.lengths)
+        mean_loss = self._world.total(total.item()) / sum(map(len, plan))
         if not math.isfinite(mean_loss):
             raise SettingError(f"training diverged in epoch {epoch + 1}: lower the learning rates, or set clip")
         return Epoch(mean_loss, self._task.validate(self._hardware, self._world), time.perf_counter() - start)
@@ -104,8 +111,7 @@ class Trainer:
         point = ResumePoint.parse(self._world.from_writer(path.read_bytes() if saved else b""), path)
         self._model.load_state_dict(point.weights)
         self._optimiser.restore(point.optimiser)
-        if self._world.writes:
-            print(f"Resuming after epoch {len(point.history)}.")
+        self._world.say(f"Resuming after epoch {len(point.history)}.")
         return point
 
 

@@ -9,6 +9,7 @@ from hms_dgl.settings import Settings
 
 class TrainingSettings(Settings):
     epochs: int = Field(default=80, ge=1, description="passes over the training split")
+    epoch_steps: int = Field(default=0, ge=0, description="if not 0, an epoch is this many updates, and not a pass")
     batch_size: int = Field(default=64, ge=1, description="problems in one update, over all processes together")
     optimiser: Literal["adam", "muon"] = Field(
         default="adam", description="muon trains the hidden matrices, AdamW the rest"
@@ -19,7 +20,9 @@ class TrainingSettings(Settings):
     muon_block: int = Field(default=16, ge=1, description="Muon orthogonalises this many rows at a time")
     weight_decay: float = Field(default=0.0, ge=0, description="decoupled weight decay")
     clip: float = Field(default=0.0, ge=0, description="greatest norm of the gradient; 0 for no limit")
-    schedule: Literal["halving", "trapezoid"] = Field(default="halving", description="the course of the learning rates")
+    schedule: Literal["halving", "trapezoid", "constant"] = Field(
+        default="halving", description="the course of the learning rates"
+    )
     halve_every: int = Field(default=20, ge=1, description="halving: epochs between halvings")
     decay_share: float = Field(
         default=0.6, gt=0, le=1, description="trapezoid: the last share of steps, which falls to zero"

@@ -14,10 +14,10 @@ from experiments.hardware import Hardware
 from experiments.reversal import with_reversals
 from experiments.training_settings import TrainingSettings
 from experiments.world import World
-from hms_dgl.corpus import Corpus, Example
+from hms_dgl.corpus import Corpus
 from hms_dgl.errors import DataError
 from hms_dgl.graph.indices import Indices
-from hms_dgl.models.base import Model, Prediction
+from hms_dgl.models.base import Model, Prediction, is_right
 from hms_dgl.models.ensemble import Ensemble
 from hms_dgl.models.registry import find_model
 from hms_dgl.settings import Settings
@@ -86,7 +86,3 @@ def in_batches(model: Model, corpus: Corpus, hardware: Hardware, targets: bool) 
     plan = ordered_batches(corpus.graphs.problem_words.counts, SEARCH_BATCH)
     batches = loaded(lambda problems: model.batch(corpus.select(problems), targets), plan, hardware.device)
     return zip(plan, batches, strict=True)
-
-
-def is_right(beam: list[Prediction], example: Example) -> bool:
-    return bool(beam) and example.is_answered_by(beam[0].value)

@@ -33,6 +33,10 @@ class World:
         """One process writes the run's files and prints. The others need not even see its folder."""
         return self.rank == 0
 
+    def say(self, text: str) -> None:
+        if self.writes:
+            print(text, flush=True)
+
     def own_share(self, problems: Indices) -> Indices:
         return problems[self.rank :: self.size]
 

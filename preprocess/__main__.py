@@ -4,24 +4,32 @@ import argparse
 from pathlib import Path
 
 from hms_dgl.corpus import read_record
-from hms_dgl.errors import run_command
+from hms_dgl.errors import SettingError, run_command
 from hms_dgl.models.hms_settings import HmsSettings
 from hms_dgl.parsers.conllu_parser import to_conllu
 from hms_dgl.storage import write_bytes
 from preprocess.datasets import CHOICES, read_dataset
+from preprocess.mathematics.job import load_questions
+from preprocess.mathematics.selection import NAME as MATHEMATICS
+from preprocess.mathematics.selection import Selection
 from preprocess.options import DataOptions
 
 
 def main(words: list[str] | None = None) -> None:
     command = argparse.ArgumentParser(prog="python -m preprocess", description="Turn a data set into cached graphs.")
-    command.add_argument("--dataset", required=True, help=CHOICES)
+    command.add_argument("--dataset", required=True, help=f"{MATHEMATICS}, {CHOICES}")
     command.add_argument(
         "--export-conllu", type=Path, metavar="FILE", help="only write each clause and its parse to a new CoNLL-U file"
     )
     DataOptions.add_arguments(command)
+    Selection.add_arguments(command)
     arguments = command.parse_args(words)
-    options = DataOptions.from_arguments(arguments)
-    if arguments.export_conllu:
+    options, selection = DataOptions.from_arguments(arguments), Selection.from_arguments(arguments)
+    if arguments.dataset == MATHEMATICS:
+        if arguments.export_conllu:
+            raise SettingError(f"--export-conllu is for word problems: {MATHEMATICS} is not parsed")
+        _prepare_questions(selection, options)
+    elif arguments.export_conllu:
         _export(arguments.dataset, options, arguments.export_conllu)
     else:
         _preprocess(arguments.dataset, options)
@@ -47,6 +55,13 @@ def _preprocess(name: str, options: DataOptions) -> None:
     if differing := summary.disagreements(data.corpus, read_dataset(name, options).records):
         print(f"In {len(differing)} the stated answer is not the equation's value, which counts: {' '.join(differing)}")
     print(*data.caveats, sep="\n", end="\n" * bool(data.caveats))
+
+
+def _prepare_questions(selection: Selection, options: DataOptions) -> None:
+    sets = load_questions(selection, options)
+    for split, questions in sets.splits.items():
+        print(split, *(f"  {module:<44}{count:>10,}" for module, count in questions.modules.items()), sep="\n")
+    print(f"Checksum: {sets.digest}", *sets.caveats, sep="\n")
 
 
 def _export(name: str, options: DataOptions, path: Path) -> None:

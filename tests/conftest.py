@@ -12,8 +12,10 @@ from hypothesis import settings
 from experiments.hardware import Hardware
 from hms_dgl import Solver
 from hms_dgl.corpus import Corpus
-from hms_dgl.models.hms import Hms
-from hms_dgl.models.hms_settings import HmsSettings
+from hms_dgl.mathematics.questions import Questions
+from hms_dgl.mathematics.settings import TransformerSettings
+from hms_dgl.mathematics.transformer import Batch, Transformer
+from hms_dgl.models.registry import find_model
 from hms_dgl.parsers.conllu_parser import ConlluParser
 from hms_dgl.parsers.trees import NoParser
 from hms_dgl.records import Record, read_json_lines
@@ -32,6 +34,8 @@ CPU = Hardware.choose("cpu", "float32")
 FAST = {"layers": 2, "spelling": True, "relations": True, "number_features": True, "matches": True, "role_loss": 0.7}
 TINY_RUN = ["--dataset", "sample", "--epochs", "1", "--threads", "1"]
 TINY_RUN += ["--set", "hidden=16", "--set", "max_symbols=7", "--set", "members=1"]
+BASELINES = ["gts", "dns", "dns-hybrid", "math-en", "t-rnn", "group-att"]
+QUESTIONS = [("What is 1 + 2?", "3"), ("Is 5 < 40?", "True"), ("Sort 2, -1.", "-1, 2"), ("7", "x**2")]
 
 # What the sample lacks: a number twice, no number, one word, no operator, deep trees on both sides, many clauses.
 AWKWARD = [
@@ -86,11 +90,25 @@ def unparsed(pairs):
     return Corpus.build(records, "en", NoParser())
 
 
-def tiny_model(corpus, seed=0, **changes):
+def tiny_model(corpus, seed=0, name="hms", **changes):
     """Untrained, in evaluation mode, and with no weight left at zero."""
     torch.manual_seed(seed)
     values = {"hidden": 16, "embedding": 8, "min_word_count": 1, "min_constant_count": 1, "word2vec": False}
-    model = Hms.prepare(HmsSettings(**values | changes), corpus)
+    kind, defining = find_model(name)
+    return _with_biases(kind.prepare(kind.settings_type(**values | defining | changes), corpus))
+
+
+def tiny_transformer(roles):
+    torch.manual_seed(0)
+    return _with_biases(Transformer(TransformerSettings(hidden=16, feed_forward=24, heads=2, layers=2, roles=roles)))
+
+
+def question_batch():
+    questions = Questions.of("few", QUESTIONS)
+    return Batch.of(questions.texts, questions.answers, np.arange(len(questions)))
+
+
+def _with_biases(model):
     with torch.no_grad():
         for name, weight in model.named_parameters():
             if name.endswith("bias"):

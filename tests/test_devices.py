@@ -2,7 +2,7 @@
 
 import pytest
 import torch
-from conftest import FAST, batch_of, tiny_model
+from conftest import BASELINES, FAST, batch_of, question_batch, tiny_model, tiny_transformer
 
 from experiments.batching import loaded
 from experiments.hardware import Hardware
@@ -57,16 +57,31 @@ def test_what_is_asked_for_never_falls_back(monkeypatch, asked):
 
 
 @needs_gpu
-@pytest.mark.parametrize("changes", [{}, FAST], ids=["paper", "fast"])
+@pytest.mark.parametrize(
+    "changes", [{}, FAST, *({"name": name} for name in BASELINES)], ids=["paper", "fast", *BASELINES]
+)
 def test_cuda_agrees_with_the_cpu(varied, changes):
-    model, results = tiny_model(varied, max_symbols=7, **changes).double(), []
+    # cuDNN has a backward pass only in training mode.
+    model, results = tiny_model(varied, max_symbols=7, dropout=0, encoder_dropout=0, **changes).double().train(), []
     for device in map(torch.device, ("cpu", "cuda")):
         batch = to_device(batch_of(model.to(device), varied), device)
         with Arithmetic("torch").forward_pass():
             losses, beams = model(batch), model.predict(batch)
         gradients = torch.autograd.grad(losses.sum(), list(model.parameters()))
-        results.append(([part.cpu() for part in (losses, *gradients)], [beam[0].template for beam in beams]))
+        results.append(
+            ([part.cpu() for part in (losses, *gradients)], [[one.template for one in beam[:1]] for beam in beams])
+        )
     torch.testing.assert_close(results[0][0], results[1][0])
+    assert results[0][1] == results[1][1]
+
+
+@needs_gpu
+def test_the_transformer_on_cuda_agrees_with_the_cpu():
+    model, results = tiny_transformer(True), []
+    for device in map(torch.device, ("cpu", "cuda")):
+        batch = to_device(question_batch(), device)
+        results.append((model.to(device)(batch).cpu(), [answer.text for answer in model.answer(batch.questions)]))
+    torch.testing.assert_close(results[0][0], results[1][0], atol=1e-3, rtol=1e-4)
     assert results[0][1] == results[1][1]
 
 

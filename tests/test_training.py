@@ -74,7 +74,7 @@ def test_schedules(varied, settings, factors):
 def test_muon_evens_out_singular_values():
     torch.manual_seed(0)
     blocks = torch.randn(3, 16, 64) * torch.linspace(1, 15, 16)[:, None]
-    values = torch.linalg.svdvals(whitening(blocks) @ blocks)
+    values = torch.linalg.svdvals(whitening(blocks @ blocks.mT) @ blocks)
     assert 0.6 < values.min() < values.max() < 1.3
 
 

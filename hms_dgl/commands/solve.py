@@ -10,7 +10,8 @@ from hms_dgl.commands.files import place_of, print_counts, results_of
 from hms_dgl.commands.loading import load_solver
 from hms_dgl.encodings import encoding_of
 from hms_dgl.errors import SettingError, TextError
-from hms_dgl.solving.solution import Solution, Status, readable
+from hms_dgl.solving.solution import Solution, Status
+from hms_dgl.text.problem import LANGUAGE_NAMES
 from hms_dgl.text.scope import check_scope
 from hms_dgl.text.typed import MAX_CHARACTERS, read_typed
 
@@ -28,7 +29,8 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _solve_text(text: str, arguments: argparse.Namespace) -> None:
     try:
-        check_scope(read_typed(text))
+        if arguments.model in ("bundled", *LANGUAGE_NAMES):  # a run's model may read other things
+            check_scope(read_typed(text))
     except TextError as error:
         solution = Solution(text, "refused", str(error))
     else:
@@ -47,8 +49,9 @@ def _solve_file(arguments: argparse.Namespace) -> None:
         solution = result.solution
         counts[solution.status] += 1
         if solution.exact and not (arguments.out or arguments.json):
+            working = f"{solution.expression} = " * bool(solution.expression)
             doubt = "  (unsure)" * (solution.status == "unsure")
-            print(f"{place_of(result)}: {solution.expression} = {readable(solution.exact)}{doubt}")
+            print(f"{place_of(result)}: {working}{solution.readable_answer}{doubt}")
     print_counts(counts, get_args(Status), arguments)
 
 

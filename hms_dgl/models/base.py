@@ -1,18 +1,18 @@
-"""What the trainer and the evaluator know of a model."""
+"""What a run and the solver know of a model of word problems."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from abc import abstractmethod
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
-from torch import Tensor, nn
+from torch import Tensor
 
 from hms_dgl.corpus import Corpus, Example
 from hms_dgl.errors import SettingError
 from hms_dgl.expressions.templates import Template
-from hms_dgl.settings import Settings
+from hms_dgl.models.learner import Learner
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,23 +27,17 @@ class Prediction:
         return self.log_probability + self.bonus
 
 
-class Model(nn.Module, ABC):
-    """Subclass this and name it as `--model your_package:YourModel`."""
+def is_right(beam: list[Prediction], example: Example) -> bool:
+    return bool(beam) and example.is_answered_by(beam[0].value)
 
-    settings_type: ClassVar[type[Settings]]
+
+class Model(Learner):
+    """Subclass this and name it as `--model your_package:YourModel`."""
 
     @classmethod
     @abstractmethod
     def prepare(cls, settings: Any, training: Corpus) -> Self:
         """An untrained model, with its vocabulary and the like taken from the training split."""
-
-    @abstractmethod
-    def describe(self) -> dict[str, Any]:
-        """All that `restore` needs besides the weights, as JSON values."""
-
-    @classmethod
-    @abstractmethod
-    def restore(cls, description: dict[str, Any]) -> Self: ...
 
     @abstractmethod
     def obstacle(self, example: Example) -> str:
@@ -52,10 +46,6 @@ class Model(nn.Module, ABC):
     @abstractmethod
     def batch(self, problems: Corpus, targets: bool) -> Any:
         """The problems as one batch on the host: tensors in dataclasses, lists and tuples."""
-
-    @abstractmethod
-    def forward(self, batch: Any) -> Tensor:
-        """Each problem's loss."""
 
     @abstractmethod
     def predict(self, batch: Any) -> list[list[Prediction]]:
@@ -72,16 +62,9 @@ class Model(nn.Module, ABC):
     def precompute(self, problems: Iterable[Corpus], cache_dir: Path) -> None:
         """Before training, cache whatever no epoch will change. Results must not depend on it."""
 
-    def pretrained_weights(self) -> list[nn.Parameter]:
-        """The weights that were learned elsewhere, and train at a gentler rate."""
-        return []
+    def settle(self, validation: Corpus, predict: Callable[[Corpus], list[list[Prediction]]]) -> None:
+        """After training, choose on validation data what no gradient can, such as a threshold."""
 
-    def hidden_matrices(self) -> list[nn.Parameter]:
-        """The weights that map one hidden vector to another, which Muon may train."""
-        layers = (layer for layer in self.modules() if not isinstance(layer, nn.Embedding | nn.EmbeddingBag))
-        return [
-            weight
-            for layer in layers
-            for weight in layer.parameters(recurse=False)
-            if weight.ndim >= 2 and min(weight.shape[-2:]) >= 8
-        ]
+    def observe(self, batch: Any) -> dict[str, list[bool]]:
+        """Yes-or-no facts about the model's parts, on a batch with targets. `metrics.json` gives each one's share."""
+        return {}

@@ -66,14 +66,18 @@ class Decoder(nn.Module):
         details = attend(edges.words, word_scores, words)  # Eq. 16
         return attend(edges.pairs, clause_scores, clauses.index_select(0, edges.clauses.sources) + details)  # Eq. 14-15
 
+    def copy_table(self, memory: Memory, candidates: Candidates, query: Tensor) -> Tensor:
+        """Eq. 18's scores -> (goals, candidates.width)"""
+        scores = (self.copy_score or self.generate_score)(candidates.edges, query, memory.quantity_keys)
+        absent = query.new_full((len(query) * candidates.width,), IMPOSSIBLE)
+        return absent.index_copy(0, candidates.cells, scores).view(len(query), -1)
+
     def log_probabilities(self, memory: Memory, candidates: Candidates, goals: Tensor, contexts: Tensor) -> Tensor:
         """Eq. 17-20 -> (goals, generated symbols + candidates.width). With no pointer, one softmax over both kinds."""
         state = torch.cat([goals, contexts], dim=1)
         query = self.dropout(state)
         generate = self.generate_score.of_all_pairs(query, memory.generated_keys)  # Eq. 19
-        copy_scores = (self.copy_score or self.generate_score)(candidates.edges, query, memory.quantity_keys)  # Eq. 18
-        absent = goals.new_full((len(goals) * candidates.width,), IMPOSSIBLE)
-        copy = absent.index_copy(0, candidates.cells, copy_scores).view(len(goals), -1)
+        copy = self.copy_table(memory, candidates, query)
         if self.gate is None:
             return torch.cat([generate, copy], dim=1).log_softmax(1)
         gate = self.gate(state)  # Eq. 17, before its sigmoid

@@ -7,8 +7,8 @@ from torch import Tensor, nn
 
 from hms_dgl.graph.edges import Edges
 from hms_dgl.graph.layout import DependencyLevels, Layout, Packing
+from hms_dgl.models.embedding import WordEmbedding
 from hms_dgl.models.hms_settings import HmsSettings
-from hms_dgl.models.vocabulary import ABSENT, NUMBER, UNKNOWN
 from hms_dgl.ops.attention import Score, attend
 from hms_dgl.ops.dropout import Dropout
 from hms_dgl.ops.gru import BiGru
@@ -35,22 +35,15 @@ class WordLevel(nn.Module):
 
     def __init__(self, settings: HmsSettings, vocabulary_size: int) -> None:
         super().__init__()
-        self.embedding = nn.EmbeddingBag(vocabulary_size, settings.embedding, mode="sum")
-        nn.init.normal_(self.embedding.weight, std=0.3)
+        self.embedding = WordEmbedding(settings, vocabulary_size)
         inputs = settings.embedding + settings.pretrained_width * bool(settings.pretrained)
         widths = [inputs] + [settings.hidden] * (settings.layers - 1)
         self.layers = nn.ModuleList(BiGru(width, settings.hidden) for width in widths)
         self.dropout = Dropout(settings.encoder_dropout)
-        self.word_dropout = settings.word_dropout
 
     def forward(self, packing: Packing, inputs: WordInputs) -> tuple[Tensor, Tensor]:
         """-> h (words, hidden), and the two directions' final states summed (problems, hidden)"""
-        features = inputs.features
-        if self.training and self.word_dropout:
-            features = features.clone()
-            lost = torch.rand(len(features), device=features.device) < self.word_dropout
-            features[:, 0].masked_fill_(lost & (features[:, 0] != NUMBER), UNKNOWN)
-        words = self.embedding(features, per_sample_weights=(features != ABSENT).to(self.embedding.weight.dtype))
+        words = self.embedding.embed(inputs.features)
         if inputs.pretrained is not None:
             words = torch.cat([words, inputs.pretrained], dim=1)
         for depth, layer in enumerate(self.layers):

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -49,6 +49,13 @@ class Ensemble(Model):
 
     def precompute(self, problems: Iterable[Corpus], cache_dir: Path) -> None:
         self.members[0].precompute(problems, cache_dir)
+
+    def settle(self, validation: Corpus, predict: Callable[[Corpus], list[list[Prediction]]]) -> None:
+        """The members are saved under one description, so they take the first one's choice."""
+        self.members[0].settle(validation, predict)
+
+    def observe(self, batch: Any) -> dict[str, list[bool]]:
+        return self.members[0].observe(batch)
 
     def batch(self, problems: Corpus, targets: bool) -> Any:
         return self.members[0].batch(problems, targets)

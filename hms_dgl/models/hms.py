@@ -1,6 +1,5 @@
 """HMS: the encoder, the decoder and the search, joined into a model."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -12,12 +11,12 @@ from torch import Tensor, nn
 
 from hms_dgl.corpus import Corpus, Example
 from hms_dgl.errors import StorageError
-from hms_dgl.expressions.templates import constants_of
 from hms_dgl.expressions.tree import OPERATORS
 from hms_dgl.graph.backend import dgl
 from hms_dgl.graph.heterograph import to_heterograph
 from hms_dgl.graph.layout import Layout
 from hms_dgl.models.base import Model, Prediction
+from hms_dgl.models.constants import common_constants, obstacle_to
 from hms_dgl.models.decoder import Decoder, Memory
 from hms_dgl.models.encoder import Encoder, WordInputs
 from hms_dgl.models.hms_settings import HmsSettings
@@ -30,6 +29,8 @@ from hms_dgl.models.vocabulary import ABSENT, Vocabulary
 from hms_dgl.pretrained.checkpoint import full_name
 from hms_dgl.pretrained.reader import Pieces, PretrainedReader
 from hms_dgl.text.problem import Quantity
+
+_DECISIVE = 0.4  # a gate under 0.1 or over 0.9
 
 
 @dataclass(frozen=True)
@@ -54,16 +55,19 @@ class Hms(Model):
         self.generated = [*OPERATORS, *constants]
         self.pretrained = PretrainedReader(settings) if settings.pretrained else None
         self.encoder = self.make_encoder()
-        self.decoder = Decoder(settings, len(self.generated))
+        self.decoder = self.make_decoder()
         self.roles = RoleClassifier(settings) if settings.role_loss else None
 
     def make_encoder(self) -> nn.Module:
         """Override this to try another encoder: any module from a `Layout` and `WordInputs` to an `Encoding`."""
         return Encoder(self.settings, len(self.vocabulary.features))
 
+    def make_decoder(self) -> Decoder:
+        return Decoder(self.settings, len(self.generated))
+
     @classmethod
     def prepare(cls, settings: HmsSettings, training: Corpus) -> Self:
-        constants = _common_constants(training, settings)
+        constants = common_constants(training, settings)
         settings = settings.model_copy(update={"pretrained": full_name(settings.pretrained, training.language)})
         model = cls(settings, Vocabulary.count(training, settings), constants, Plausibility.learn(training.examples))
         if model.pretrained:
@@ -72,7 +76,7 @@ class Hms(Model):
 
     def extended(self, settings: HmsSettings, training: Corpus) -> Self:
         vocabulary, rows = self.vocabulary.extended(training, settings)
-        constants = list(dict.fromkeys(self.generated[len(OPERATORS) :] + _common_constants(training, settings)))
+        constants = list(dict.fromkeys(self.generated[len(OPERATORS) :] + common_constants(training, settings)))
         model, weights = type(self)(settings, vocabulary, constants, self.plausibility), self.state_dict()
         words, symbols = "encoder.word_level.embedding.weight", "decoder.generated.weight"
         if words not in weights:
@@ -114,10 +118,7 @@ class Hms(Model):
         return None
 
     def obstacle(self, example: Example) -> str:
-        if example.template is None:
-            return example.fault
-        rare = [constant for constant in constants_of(example.template) if constant not in self.generated]
-        return f"needs the rare constant {rare[0]}" if rare else ""
+        return obstacle_to(example, self.generated)
 
     def batch(self, problems: Corpus, targets: bool) -> Batch:
         graph = to_heterograph(problems.graphs)
@@ -160,6 +161,17 @@ class Hms(Model):
             for beam, own in zip(beams, quantities, strict=True)
         ]
 
+    def observe(self, batch: Batch) -> dict[str, list[bool]]:
+        """Eq. 17's gate at each node of the gold trees."""
+        if self.decoder.gate is None or batch.targets is None:
+            return {}
+        logits: list[Tensor] = []
+        with self.decoder.gate.register_forward_hook(lambda _, __, output: logits.append(output)):
+            self(batch)
+        gates, generated = logits[0][:, 0].sigmoid(), batch.targets.accepted[:, : len(self.generated)].any(1)
+        facts = {"gate_near_0_or_1": (gates - 0.5).abs() > _DECISIVE, "gate_right": (gates > 0.5) == generated}
+        return {name: fact.tolist() for name, fact in facts.items()}
+
     def _ranked(
         self, beam: list[Prediction], quantities: Sequence[Quantity], role_scores: list[list[float]]
     ) -> list[Prediction]:
@@ -170,8 +182,3 @@ class Hms(Model):
             return self.settings.role_ranking * agreement + self.settings.plausibility * plausibility
 
         return by_answer(replace(prediction, bonus=bonus(prediction)) for prediction in beam)
-
-
-def _common_constants(training: Corpus, settings: HmsSettings) -> list[str]:
-    counts = Counter(constant for example in training.examples for constant in constants_of(example.template or ()))
-    return sorted(constant for constant, count in counts.items() if count >= settings.min_constant_count)

@@ -29,7 +29,7 @@ class BiGru(nn.Module):
 
     def forward(self, packing: Packing, words: Tensor) -> tuple[Tensor, Tensor]:
         """(words, inputs) -> both directions summed, at each word (words, hidden) and at the end (problems, hidden)"""
-        dtype = current_pass().arithmetic.dtype_for(self.bias)
+        dtype = current_pass().arithmetic.dtype_for(self.bias) if words.is_cpu else self.bias.dtype  # for cuDNN
         # Reading one problem, our loop would spend more time in Python than in products.
         ours = words.is_cpu and (torch.is_grad_enabled() or packing.step_sizes[0] > 1)
         forwards, backwards = (self.by_hand if ours else self.by_torch)(packing, words.to(dtype))

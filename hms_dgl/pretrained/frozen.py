@@ -15,7 +15,7 @@ from hms_dgl.ops.arithmetic import current_pass
 from hms_dgl.ops.transfer import to_device
 from hms_dgl.pretrained.checkpoint import Checkpoint
 from hms_dgl.pretrained.layer import Layer
-from hms_dgl.pretrained.pieces import Grid, Window
+from hms_dgl.pretrained.pieces import Window, grid_of
 from hms_dgl.storage import read_json, replacing, sha256_of, write_json
 
 FORMAT_VERSION = 1
@@ -46,8 +46,8 @@ class FrozenLayers:
             chosen = order[start : start + _BATCH_SIZE]
             batch = [windows[index] for index in chosen]
             table = torch.tensor([window + (self._padding,) * (len(batch[-1]) - len(window)) for window in batch])
-            table, grid = to_device((table, Grid.of(batch)), device)
-            pieces = embeddings(input_ids=table).flatten(0, 1).index_select(0, grid.cells)
+            table, grid = to_device((table, grid_of(batch)), device)
+            pieces = grid.flat(embeddings(input_ids=table))
             for layer in layers:
                 pieces = layer(grid, pieces)
             states.update(zip(chosen, pieces.half().split([len(window) for window in batch]), strict=True))

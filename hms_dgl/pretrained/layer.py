@@ -7,8 +7,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from hms_dgl.ops.dropout import Dropout
+from hms_dgl.ops.grid import Grid
 from hms_dgl.ops.linear import Linear
-from hms_dgl.pretrained.pieces import Grid
 
 
 class Layer(nn.Module):
@@ -24,10 +24,10 @@ class Layer(nn.Module):
         self.dropout = Dropout(config.hidden_dropout_prob)
 
     def forward(self, grid: Grid, pieces: Tensor) -> Tensor:  # (pieces, width) -> (pieces, width)
-        table = self.projections(pieces).index_select(0, grid.rows.flatten()).view(*grid.rows.shape, 3, self.heads, -1)
+        table = grid.table(self.projections(pieces).view(len(pieces), 3, self.heads, -1))
         queries, keys, values = table.permute(2, 0, 3, 1, 4)
         attended = functional.scaled_dot_product_attention(queries, keys, values, grid.real[:, None, None])
-        attended = attended.transpose(1, 2).reshape(-1, pieces.shape[1]).index_select(0, grid.cells)
+        attended = grid.flat(attended.transpose(1, 2)).flatten(1)
         pieces = self.attention_norm(pieces + self.dropout(self.mix(attended)))
         fed = self.contract(functional.gelu(self.expand(pieces)))
         outputs: Tensor = self.output_norm(pieces + self.dropout(fed))

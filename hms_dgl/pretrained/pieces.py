@@ -1,37 +1,22 @@
 """From the graph's words to the encoder's pieces, and back."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
 from typing import Any
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from hms_dgl.graph.edges import Edges
-from hms_dgl.graph.indices import owners, positions
+from hms_dgl.graph.indices import owners
 from hms_dgl.graph.table import GraphTable
+from hms_dgl.ops.grid import Grid
 
 Window = tuple[int, ...]  # one sequence for the encoder, with its opening and closing marks
 
 
-@dataclass(frozen=True)
-class Grid:
-    """Pieces lie end to end. Only attention needs them as a padded table, one window to a line."""
-
-    rows: Tensor  # (windows, longest) each cell's piece
-    real: Tensor  # (windows, longest) false for padding
-    cells: Tensor  # (pieces,) each piece's cell
-
-    @classmethod
-    def of(cls, windows: Sequence[Window]) -> "Grid":
-        lengths = np.array([len(window) for window in windows])
-        real = np.arange(lengths.max()) < lengths[:, None]
-        rows = np.zeros(real.shape, dtype=np.int64)
-        rows[real] = np.arange(lengths.sum())
-        return cls(*map(torch.from_numpy, (rows, real, owners(lengths) * lengths.max() + positions(lengths))))
+def grid_of(windows: Sequence[Window]) -> Grid:
+    return Grid.of(np.array([len(window) for window in windows]))
 
 
 class Splitter:

@@ -14,11 +14,12 @@ from hms_dgl.graph.table import GraphTable
 from hms_dgl.models.hms_settings import HmsSettings
 from hms_dgl.ops.attention import attend
 from hms_dgl.ops.dropout import Dropout
+from hms_dgl.ops.grid import Grid
 from hms_dgl.ops.linear import Linear
 from hms_dgl.pretrained.checkpoint import Checkpoint
 from hms_dgl.pretrained.frozen import FrozenLayers
 from hms_dgl.pretrained.layer import Layer
-from hms_dgl.pretrained.pieces import Grid, Splitter, Window
+from hms_dgl.pretrained.pieces import Splitter, Window, grid_of
 
 _SAMPLE_SIZE = 64  # problems, which give each dimension some two thousand values
 
@@ -74,7 +75,7 @@ class PretrainedReader(nn.Module):
         order = inverse(Runs(np.array([len(window) for window in windows])).rows(np.argsort(missed, kind="stable")))
         uncached = [windows[index] for index in np.flatnonzero(missed)]
         return Pieces(
-            torch.from_numpy(np.concatenate(cached)), uncached, torch.from_numpy(order), Grid.of(windows), words
+            torch.from_numpy(np.concatenate(cached)), uncached, torch.from_numpy(order), grid_of(windows), words
         )
 
     def word_states(self, pieces: Pieces) -> Tensor:  # -> (words, width)

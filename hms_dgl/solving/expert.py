@@ -13,8 +13,9 @@ from hms_dgl.corpus import Corpus, Example
 from hms_dgl.errors import ParserError
 from hms_dgl.expressions.templates import Template, fill
 from hms_dgl.expressions.tree import steps_of, to_infix
-from hms_dgl.models.base import Prediction
-from hms_dgl.models.saving import Origin, load_model
+from hms_dgl.models.base import Model, Prediction
+from hms_dgl.models.learner import Learner
+from hms_dgl.models.saving import Origin
 from hms_dgl.ops.arithmetic import Arithmetic
 from hms_dgl.parsers.choice import find_parser
 from hms_dgl.parsers.trees import NoParser, Parser
@@ -34,8 +35,9 @@ _OUT_OF_PLACE = 0.5  # the most confidence in an answer to a text that the calib
 
 
 class Expert:
-    def __init__(self, folder: Path, parser: str, threshold: float, trusted: str = "") -> None:
-        self._model, self.origin = load_model(folder, trusted)
+    def __init__(self, model: Learner, origin: Origin, folder: Path, parser: str, threshold: float) -> None:
+        assert isinstance(model, Model)
+        self._model, self.origin = model, origin
         self._calibration, self._threshold = Calibration.load(folder), threshold
         self.parser = _working_parser(parser, self.origin)
         self._lock = Lock()  # neither spaCy nor Stanza promises to be safe between threads

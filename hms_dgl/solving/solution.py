@@ -54,6 +54,11 @@ class Solution:
     alternatives: list[Alternative] = field(default_factory=list)
     format_version: int = FORMAT_VERSION
 
+    @property
+    def readable_answer(self) -> str:
+        """A model that writes no expression may answer in words or letters, so its answer stands as it was written."""
+        return readable(self.exact) if self.exact and self.expression else self.exact or ""
+
     def to_dict(self) -> dict[str, Any]:
         """Ready for `json.dumps`."""
         return asdict(self)
@@ -62,7 +67,8 @@ class Solution:
         """The words with their dependencies, and the expression's nodes with what each attended to."""
         explainer: Callable[[], Explanation] | None = vars(self).get("_explainer")
         if explainer is None:
-            raise TextError(f"there is nothing to explain: {self.reason or 'this solution is a copy'}")
+            cause = "this solution is a copy" if self.expression else "the model writes no expression"
+            raise TextError(f"there is nothing to explain: {self.reason if self.exact is None else cause}")
         return explainer()
 
     def plot(self, node: int = 0) -> "Figure":
@@ -83,7 +89,7 @@ class Solution:
         if self.exact is None:
             return f"Refused: {self.reason}"
         doubt = f", unsure: {self.reason}" * (self.status == "unsure")
-        lines = [f"Answer      {readable(self.exact)}", f"Expression  {self.expression}"]
+        lines = [f"Answer      {self.readable_answer}", *[f"Expression  {self.expression}"] * bool(self.expression)]
         lines += [*_labelled("Steps", self.steps), f"Confidence  {percent(self.confidence or 0)}{doubt}"]
         others = [one for one in self.alternatives if one.confidence >= 0.01 or self.status == "unsure"]
         rows = [f"{one.expression} = {readable(one.exact)}  ({percent(one.confidence)})" for one in others]

@@ -6,6 +6,9 @@ from collections.abc import Iterable
 from threading import Lock
 
 from hms_dgl.errors import SettingError, TextError
+from hms_dgl.mathematics.expert import CharacterExpert
+from hms_dgl.mathematics.transformer import Transformer
+from hms_dgl.models.saving import load_learner
 from hms_dgl.solving.defaults import THRESHOLD, model_folder
 from hms_dgl.solving.expert import Expert
 from hms_dgl.solving.solution import Solution
@@ -22,6 +25,8 @@ class Solver:
     >>> Solver.load().solve("A pen costs $1.50. How much do 4 pens cost?").answer
     6
     """
+
+    writes_expressions = True
 
     def __init__(self, experts: dict[Language, Expert | None], parser: str, threshold: float) -> None:
         """Use `load`. A language with no expert yet gets the bundled one when it is first needed."""
@@ -47,8 +52,10 @@ class Solver:
             raise SettingError(f"threshold {threshold}: choose from 0 to 1")
         if model == "bundled":
             return cls(dict.fromkeys(LANGUAGE_NAMES), parser, threshold)
-        expert = Expert(model_folder(model), parser, threshold, trust)
-        return cls({expert.origin.language: expert}, parser, threshold)
+        learner, origin = load_learner(folder := model_folder(model), trust)
+        if isinstance(learner, Transformer):
+            return _CharacterSolver(CharacterExpert(learner, threshold))
+        return cls({origin.language: Expert(learner, origin, folder, parser, threshold)}, parser, threshold)
 
     @property
     def languages(self) -> list[Language]:
@@ -67,6 +74,11 @@ class Solver:
         if isinstance(texts, str):
             raise TypeError("solve_many takes a list of texts; for one text, use solve")
         texts = list(texts)
+        if strange := [text for text in texts if not isinstance(text, str)]:
+            raise TypeError(f"a problem is a str, not {type(strange[0]).__name__}")
+        return self._solve_all(texts)
+
+    def _solve_all(self, texts: list[str]) -> list[Solution]:
         solutions: dict[int, Solution] = {}
         by_language: dict[Language, dict[int, Reading]] = defaultdict(dict)
         for place, text in enumerate(texts):
@@ -84,8 +96,6 @@ class Solver:
         return [solutions[place] for place in range(len(texts))]
 
     def _read(self, text: str) -> Reading:
-        if not isinstance(text, str):
-            raise TypeError(f"a problem is a str, not {type(text).__name__}")
         reading = read_typed(text)
         check_scope(reading)
         if reading.language not in self._experts:
@@ -95,6 +105,24 @@ class Solver:
 
     def _expert(self, language: Language) -> Expert:
         with self._lock:
-            expert = self._experts[language] or Expert(model_folder(language), self._parser, self._threshold)
-            self._experts[language] = expert
+            if (expert := self._experts[language]) is None:
+                folder = model_folder(language)
+                expert = self._experts[language] = Expert(*load_learner(folder), folder, self._parser, self._threshold)
         return expert
+
+
+class _CharacterSolver(Solver):
+    """For a model of the Mathematics Dataset, which reads no words and writes no expression."""
+
+    writes_expressions = False
+
+    def __init__(self, expert: CharacterExpert) -> None:
+        super().__init__({"en": None}, "none", 0)
+        self._reader = expert
+
+    def parser_for(self, language: Language) -> str:
+        return "none"
+
+    def _solve_all(self, texts: list[str]) -> list[Solution]:
+        starts = range(0, len(texts), _BATCH_SIZE)
+        return [solution for start in starts for solution in self._reader.solve(texts[start : start + _BATCH_SIZE])]

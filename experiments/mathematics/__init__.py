@@ -1,0 +1,1 @@
+"""Runs on the Mathematics Dataset, and their analyses."""

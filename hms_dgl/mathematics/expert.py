@@ -1,0 +1,44 @@
+"""Answer typed questions with a transformer."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+
+from hms_dgl.errors import TextError
+from hms_dgl.mathematics.alphabet import MAX_ANSWER, MAX_QUESTION, check_text
+from hms_dgl.mathematics.questions import Texts
+from hms_dgl.mathematics.transformer import Answer, Lines, Transformer
+from hms_dgl.ops.arithmetic import Arithmetic
+from hms_dgl.solving.solution import Solution, as_number
+
+_NUMBER = re.compile(r"-?\d+(\.\d+|/[1-9]\d*)?")
+
+
+class CharacterExpert:
+    """The confidence is the model's own probability. It is not calibrated, even for familiar questions."""
+
+    def __init__(self, model: Transformer, threshold: float) -> None:
+        self._model, self._threshold = model, threshold
+
+    def solve(self, texts: Sequence[str]) -> list[Solution]:
+        """As one batch."""
+        solutions, questions = {}, {}
+        for place, text in enumerate(texts):
+            try:
+                check_text(question := text.strip(), "question", MAX_QUESTION)
+                questions[place] = question
+            except TextError as error:
+                solutions[place] = Solution(text, "refused", str(error))
+        if questions:
+            with Arithmetic().forward_pass():
+                answers = self._model.answer(Lines.of(Texts.of(list(questions.values())), closed=True))
+            solutions |= {at: self._solution(texts[at], answer) for at, answer in zip(questions, answers, strict=True)}
+        return [solutions[place] for place in range(len(texts))]
+
+    def _solution(self, text: str, answer: Answer) -> Solution:
+        if not (answer.text and answer.probability):
+            return Solution(text, "refused", f"the model wrote no answer of 1 to {MAX_ANSWER} characters", "en")
+        number = as_number(Fraction(answer.text)) if _NUMBER.fullmatch(answer.text) else None
+        confidence = round(answer.probability, 3)
+        doubt = f"the confidence is under {self._threshold:.0%}" if confidence < self._threshold else None
+        return Solution(text, "unsure" if doubt else "solved", doubt, "en", number, answer.text, confidence=confidence)

@@ -1,0 +1,1 @@
+"""The Mathematics Dataset: from DeepMind's generator, or from the released files."""
