@@ -9,7 +9,7 @@ from pathlib import Path
 from experiments.hardware import Hardware
 from experiments.mathematics.evaluation import evaluate_mathematics
 from experiments.measuring import try_model
-from experiments.outcomes import Outcome
+from experiments.outcomes import Outcome, equation
 from experiments.plots import plot_accuracy, plot_learning_curve
 from experiments.rows import read_rows, write_rows
 from experiments.run_folder import FORMAT_VERSION, PREDICTIONS, RunFolder, TrainingRecord
@@ -112,13 +112,9 @@ def _print_errors(outcomes: Sequence[Outcome], as_json: bool) -> None:
             print(json.dumps(vars(error), ensure_ascii=False))
         else:
             print(f"{error.id}: {error.text}")
-            print(f"  gold       {_equation(error.gold, error.gold_value)}")
-            print(f"  predicted  {_equation(error.predicted, error.predicted_value)}")
+            print(f"  gold       {equation(error.gold, error.gold_value)}")
+            print(f"  predicted  {equation(error.predicted, error.predicted_value)}")
     print(f"{len(errors)} of {len(outcomes)} are wrong", file=sys.stderr)
-
-
-def _equation(expression: str | None, value: float | None) -> str:
-    return "none" if value is None else f"{expression or '?'} = {value:.10g}"
 
 
 if __name__ == "__main__":

@@ -59,3 +59,7 @@ def judge(corpus: Corpus, beams: Sequence[list[Prediction]], fold: int, seen: Co
 
 def _infix(template: Template, example: Example) -> str:
     return to_infix(fill(template, example.quantities))
+
+
+def equation(expression: str | None, value: float | None) -> str:
+    return "none" if value is None else f"{expression or '?'} = {value:.10g}"

@@ -23,7 +23,7 @@ def plot_accuracy(folder: Path, scores: dict[str, Any], title: str) -> None:
         axes.set(xlabel=f"{grouping.title} (problems)", ylabel="accuracy, with 95% interval", ylim=(0, 1))
         axes.set_title(title, parse_math=False)
         axes.yaxis.set_major_formatter(PercentFormatter(1))
-        _save(figure, folder / f"accuracy_{key}.png")
+        save(figure, folder / f"accuracy_{key}.png")
 
 
 def plot_learning_curve(folder: Path, histories: Sequence[list[Epoch]]) -> None:
@@ -39,9 +39,9 @@ def plot_learning_curve(folder: Path, histories: Sequence[list[Epoch]]) -> None:
     validation.yaxis.set_major_formatter(PercentFormatter(1))
     for axes in (loss, validation):
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    _save(figure, folder / "learning_curve.png")
+    save(figure, folder / "learning_curve.png")
 
 
-def _save(figure: Figure, path: Path) -> None:
+def save(figure: Figure, path: Path) -> None:
     with replacing(path) as partial:
         figure.savefig(partial, dpi=120)

@@ -118,3 +118,13 @@ def _with_biases(model):
 
 def batch_of(model, corpus, problems=None, targets=True):
     return model.batch(corpus if problems is None else corpus.select(np.array(problems)), targets)
+
+
+def write_release(folder):
+    """One module in the released layout. Each test shares some questions with training."""
+    parts = {"train-easy": (1, 21), "train-medium": (21, 41), "train-hard": (41, 61)}
+    for split, bounds in (parts | {"interpolate": (1, 9), "extrapolate": (60, 65)}).items():
+        path = folder / "release" / split / f"arithmetic__mixed{'_longer' * (split == 'extrapolate')}.txt"
+        path.parent.mkdir(parents=True)
+        path.write_text("".join(f"What is {number}/1?\n{number}\n" for number in range(*bounds)))
+    return folder / "release"

@@ -1,0 +1,70 @@
+"""python -m experiments.report"""
+
+import argparse
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from experiments.report import mathematics, paper, presets
+from experiments.report.markdown import filled
+from experiments.report.results import Results
+from hms_dgl.errors import SettingError, run_command
+from hms_dgl.storage import write_bytes
+
+# The name that marks a table's place in the docs, its title, and what makes it.
+TABLES: dict[str, tuple[str, Callable[[Results], str]]] = {
+    "table-1": ("Table 1: the data sets", paper.statistics),
+    "table-2": ("Table 2: test accuracy in percent, with the deviation over seeds", paper.accuracies),
+    "paired": ("HMS against each other model, with the 95% interval and Holm's p", paper.paired),
+    "table-3": ("Table 3: by expression length", partial(paper.by_group, key="by_expression_length")),
+    "table-4": ("Table 4: by problem length", partial(paper.by_group, key="by_problem_length")),
+    "table-5": ("Table 5: by clause count", partial(paper.by_group, key="by_clauses")),
+    "parts": ("The models' parts", paper.parts),
+    "presets": ("Our presets", presets.accuracies),
+    "ingredients": ("What each ingredient of fast gains", presets.ingredients),
+    "modules": ("The Mathematics Dataset", mathematics.by_module),
+    "operands": ("The TP-Transformer by the operands' length, with the questions", mathematics.by_operand_length),
+}
+
+
+def tables_of(results: Results) -> dict[str, str]:
+    return {name: make(results) for name, (_, make) in TABLES.items()}
+
+
+def main(words: list[str] | None = None) -> None:
+    command = argparse.ArgumentParser(
+        prog="python -m experiments.report",
+        description="Make tables and figures from stored results. It trains nothing.",
+    )
+    command.add_argument("--results", type=Path, default=Path("results"), metavar="DIR")
+    target = command.add_mutually_exclusive_group()
+    target.add_argument(
+        "--out", type=Path, default=Path("runs/report"), metavar="DIR", help="for report.md and figures"
+    )
+    target.add_argument(
+        "--docs", type=Path, metavar="DIR", help="rewrite the tables and figures of these pages instead"
+    )
+    arguments = command.parse_args(words)
+    results = Results(arguments.results)
+    tables = tables_of(results)
+    if arguments.docs:
+        _rewrite_docs(arguments.docs, tables)
+        paper.draw_groups(results, arguments.docs / "figures")
+        return
+    report = "\n".join(f"## {TABLES[name][0]}\n\n{table}" for name, table in tables.items() if table)
+    figures = "".join(f"\n![{path.stem}]({path.name})\n" for path in paper.draw_groups(results, arguments.out))
+    write_bytes(arguments.out / "report.md", (report + figures).encode())
+    print(report)
+    print(f"The report and its figures are in {arguments.out}", file=sys.stderr)
+
+
+def _rewrite_docs(folder: Path, tables: dict[str, str]) -> None:
+    if not (pages := list(folder.glob("*.md"))):
+        raise SettingError(f"--docs {folder}: it has no Markdown pages")
+    for page in pages:
+        write_bytes(page, filled(page.read_text(encoding="utf-8"), tables).encode())
+
+
+if __name__ == "__main__":
+    run_command(main)

@@ -1,0 +1,52 @@
+"""The tables of the two transformers."""
+
+from experiments.mathematics.scores import OPERAND_LENGTHS
+from experiments.report.markdown import table
+from experiments.report.pairing import Difference
+from experiments.report.results import Results, Runs
+from preprocess.mathematics.modules import EXTRAPOLATIONS
+from preprocess.mathematics.selection import NAME
+
+_MODELS = {"tp-transformer": "TP-Transformer", "transformer": "transformer"}
+
+
+def by_module(results: Results) -> str:
+    both = [results.runs(NAME, f"{model}-fast") for model in _MODELS]
+    if not all(both):
+        return ""
+    rows = []
+    for module in both[0].values("test", "by_module")[0]:
+        row = [f"`{module}`"]
+        for split, name in (("test", module), ("extrapolation", EXTRAPOLATIONS.get(module, ""))):
+            row += [runs.percent(split, "by_module", name) for runs in both]
+        rows.append(row)
+    splits = ("test", "extrapolation")
+    rows.append(["all", *(runs.percent(split) for split in splits for runs in both)])
+    rows.append(["the first less the second", *(cell for split in splits for cell in (_gap(both, split), ""))])
+    above = (runs.mean(split, "modules_above_95") for split in splits for runs in both)
+    rows.append(["modules above 95%", *("" if count is None else f"{count:g}" for count in above)])
+    heading = [f"{title}, {split}" for split in ("interpolation", "extrapolation") for title in _MODELS.values()]
+    return table(["module", *heading], rows)
+
+
+def _gap(both: list[Runs], split: str) -> str:
+    """Of each model's first seed."""
+    ours, theirs = (
+        {
+            f"{module} {place}": float(verdict)
+            for modules in runs.values(split, "verdicts")[:1]
+            for module, verdicts in modules.items()
+            for place, verdict in enumerate(verdicts)
+        }
+        for runs in both
+    )
+    return str(Difference.of(ours, theirs)) if ours else ""
+
+
+def by_operand_length(results: Results) -> str:
+    rows = []
+    for modules in results.runs(NAME, "tp-transformer-fast").values("test", "by_operand_length")[:1]:
+        for module, groups in modules.items():
+            cells = (f"{100 * one['accuracy']:.0f} ({one['count']})" if one["count"] else "" for one in groups.values())
+            rows.append([f"`{module}`", *cells])
+    return table(["digits of the longest number", *OPERAND_LENGTHS], rows)

@@ -1,0 +1,47 @@
+"""The tables of our own presets, and of what each of their ingredients gains."""
+
+from experiments.report.markdown import table
+from experiments.report.results import DATASETS, Results
+
+# A run in results/ingredients/ is named for what it lacks, and `all` lacks nothing.
+_INGREDIENTS = {
+    "adam": "Muon, against Adam alone",
+    "layers": "a second GRU layer",
+    "spelling": "`spelling`",
+    "relations": "`relations`",
+    "number_features": "`number_features`",
+    "matches": "`matches`",
+    "role_loss": "`role_loss`",
+    "plausibility": "`plausibility`",
+    "reversal": "`reversal`",
+}
+
+
+def accuracies(results: Results) -> str:
+    rows = []
+    for dataset, title in DATASETS.items():
+        for preset in ("fast", "best"):
+            for run in results.runs(dataset, f"hms-{preset}").each[:1]:
+                if not (test := run.get("test")):
+                    continue
+                twin_free = f"{100 * test['twin_free']['accuracy']:.1f} of {test['twin_free']['count']:,}"
+                interval = " - ".join(f"{100 * end:.1f}" for end in test["interval"])
+                scores = [f"**{100 * test['accuracy']:.1f}**", interval, twin_free]
+                validation, minutes = f"{100 * run['validation']['accuracy']:.1f}", round(run["train_seconds"] / 60)
+                rows.append([f"{title}, {test['count']:,}", f"`{preset}`", *scores, validation, minutes])
+    return table(
+        ["problems", "preset", "test", "95% interval", "with no twin in training", "validation", "minutes"], rows
+    )
+
+
+def ingredients(results: Results) -> str:
+    whole, rows = results.runs("ingredients", "all"), []
+    for name, title in _INGREDIENTS.items():
+        lacking = results.runs("ingredients", name)
+        with_it, without = (runs.mean("validation", "accuracy") for runs in (whole, lacking))
+        if with_it is not None and without is not None:
+            rows.append([title, lacking.percent("validation"), f"{100 * (with_it - without):+.1f}"])
+    return table(
+        ["ingredient", "validation without it", "its gain"],
+        rows and [["all of them", whole.percent("validation"), ""], *rows],
+    )

@@ -1,0 +1,56 @@
+"""Runs that a release stored must open, and answer alike, in every later one. Never remake the files in `stored/`."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+from conftest import CPU, ROOT
+
+from experiments import evaluate, run
+from experiments.measuring import try_model
+from experiments.outcomes import Outcome
+from experiments.rows import read_rows
+from hms_dgl import Solver
+from hms_dgl.models import saving
+
+STORED = ROOT / "tests/stored"
+RUNS = sorted(STORED.glob("format-*/*"))
+WORD_RUNS = [folder for folder in RUNS if "transformer" not in folder.name]
+
+
+def name_of(folder):
+    return f"{folder.parent.name}/{folder.name}"
+
+
+def test_every_format_has_a_stored_run():
+    assert {folder.parent.name for folder in RUNS} == {f"format-{one + 1}" for one in range(saving.FORMAT_VERSION)}
+
+
+@pytest.mark.parametrize("folder", WORD_RUNS, ids=name_of)
+def test_a_stored_model_writes_the_same_expressions(folder, sample):
+    stored = read_rows(folder / "predictions.jsonl", Outcome)
+    problems = sample.select(np.flatnonzero(np.isin([one.id for one in sample.examples], [one.id for one in stored])))
+    assert try_model(folder, problems, 1, CPU, "") == stored
+
+
+@pytest.mark.parametrize("folder", sorted({*RUNS} - {*WORD_RUNS}), ids=name_of)
+def test_a_stored_transformer_gives_the_same_answers(folder):
+    rows = [json.loads(line) for line in (folder / "predictions.jsonl").read_text().splitlines()]
+    solutions = Solver.load(folder).solve_many(row["text"] for row in rows)
+    assert [solution.exact for solution in solutions] == [row["predicted"] for row in rows]
+
+
+def test_a_stored_calibration_gives_the_same_confidence():
+    solution = Solver.load(STORED / "format-1/hms", parser="none").solve("Jo has 8 apples and gets 3. How many now?")
+    assert (solution.expression, solution.confidence) == ("8 * 3", pytest.approx(0.223, abs=0.002))
+
+
+@pytest.mark.parametrize("folder", RUNS, ids=name_of)
+def test_a_stored_run_is_evaluated_and_is_taken_as_finished(folder, tmp_path, capsys):
+    copy, metrics = shutil.copytree(folder, tmp_path / "run"), json.loads((folder / "metrics.json").read_text())
+    evaluate.main([str(copy)])
+    assert f"{metrics['test']['accuracy']:.1%}" in capsys.readouterr().out
+    run.main([*metrics["command"].split()[3:], "--threads", "1", "--workers", "1", "--out", str(copy)])
+    assert "trained already" in capsys.readouterr().out
+    assert json.loads((copy / "metrics.json").read_text())["test"]["accuracy"] == metrics["test"]["accuracy"]
