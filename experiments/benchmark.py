@@ -10,15 +10,15 @@ from typing import Any
 import numpy as np
 import torch
 
-from experiments.hardware import Hardware, has_bfloat16
 from experiments.mathematics.benchmark import time_transformers
-from experiments.memory import peak_memory_mb, return_freed_memory
 from experiments.presets import resolve
-from experiments.reference import Reference
-from experiments.throughput import Effort, summary, time_training
-from experiments.timing import seconds
-from experiments.training_settings import TrainingSettings
-from experiments.word_problems import WordProblems, in_batches, new_model, predict
+from experiments.speed.reference import Reference
+from experiments.speed.throughput import Effort, summary, time_training
+from experiments.speed.timing import seconds
+from experiments.training.hardware import Hardware, has_bfloat16
+from experiments.training.memory import peak_memory_mb, return_freed_memory
+from experiments.training.settings import TrainingSettings
+from experiments.word_problems.task import WordProblems, in_batches, new_model, predict
 from hms_dgl.corpus import Corpus
 from hms_dgl.errors import SettingError, run_command
 from hms_dgl.models.base import Model, is_right

@@ -4,9 +4,9 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from experiments.outcomes import Outcome, equation
 from experiments.rows import read_rows
 from experiments.run_folder import PREDICTIONS, RunFolder
+from experiments.word_problems.outcomes import Outcome, equation
 from hms_dgl.banks.bank import Bank
 from hms_dgl.banks.columns import Columns
 from hms_dgl.commands.files import printable

@@ -6,15 +6,15 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from experiments.hardware import Hardware
 from experiments.mathematics.evaluation import evaluate_mathematics
-from experiments.measuring import try_model
-from experiments.outcomes import Outcome, equation
 from experiments.plots import plot_accuracy, plot_learning_curve
 from experiments.rows import read_rows, write_rows
 from experiments.run_folder import FORMAT_VERSION, PREDICTIONS, RunFolder, TrainingRecord
 from experiments.scores import GROUPINGS, score, table
-from experiments.solver_evaluation import evaluate_solver
+from experiments.training.hardware import Hardware
+from experiments.word_problems.measuring import try_model
+from experiments.word_problems.outcomes import Outcome, equation
+from experiments.word_problems.solver_evaluation import evaluate_solver
 from hms_dgl.errors import SettingError, StorageError, run_command
 from hms_dgl.text.problem import LANGUAGE_NAMES
 from preprocess.datasets import CHOICES, is_file_name

@@ -7,8 +7,8 @@ from typing import Any
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from experiments.resume import Epoch, best_epoch
 from experiments.scores import GROUPINGS
+from experiments.training.resume import Epoch, best_epoch
 from hms_dgl.storage import replacing
 
 

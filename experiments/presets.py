@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from experiments.training_settings import TrainingSettings
+from experiments.training.settings import TrainingSettings
 from hms_dgl.baselines.sequence_model import SequenceSettings
 from hms_dgl.errors import SettingError
 from hms_dgl.mathematics.settings import TransformerSettings
@@ -97,6 +97,7 @@ SMALL_SPLIT = 5000
 FOR_SMALL_SPLITS: dict[str, dict[str, Any]] = {
     "study": {"batch_size": 64, "epochs": 30},
     "fast": {"batch_size": 64, "members": 3},
+    "best": {"batch_size": 64, "members": 3, "epochs": 20},
     "portable": {"batch_size": 64},
     "tune": {"batch_size": 32},
 }

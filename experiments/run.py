@@ -7,15 +7,15 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from experiments.experiment import Experiment
-from experiments.hardware import Hardware
 from experiments.mathematics.experiment import MathematicsExperiment
 from experiments.presets import CHARACTER_PRESETS, PRESETS, describe_settings, inherited, resolve
 from experiments.run_config import RunConfig, digest_of
 from experiments.run_folder import RunFolder
 from experiments.seeds import add_seeds, seeds_of
-from experiments.start import Start
-from experiments.world import World
+from experiments.training.hardware import Hardware
+from experiments.training.world import World
+from experiments.word_problems.experiment import Experiment
+from experiments.word_problems.start import Start
 from hms_dgl.banks.columns import Columns
 from hms_dgl.errors import SettingError, run_command
 from hms_dgl.models.registry import MODELS, find_model, reads_characters

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from experiments.presets import differences_from_paper
-from experiments.training_settings import TrainingSettings
+from experiments.training.settings import TrainingSettings
 from hms_dgl.banks.columns import Columns
 from hms_dgl.corpus import Corpus
 from hms_dgl.models.registry import find_learner

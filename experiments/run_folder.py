@@ -8,8 +8,8 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from experiments.resume import Epoch, best_epoch
 from experiments.run_config import RunConfig
+from experiments.training.resume import Epoch, best_epoch
 from hms_dgl import __version__
 from hms_dgl.errors import StorageError
 from hms_dgl.models.learner import Learner

@@ -15,12 +15,12 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from experiments.hardware import Hardware
 from experiments.presets import resolve
-from experiments.timing import seconds
-from experiments.training import Trainer
-from experiments.word_problems import WordProblems, new_model
-from experiments.world import World
+from experiments.speed.timing import seconds
+from experiments.training.hardware import Hardware
+from experiments.training.trainer import Trainer
+from experiments.training.world import World
+from experiments.word_problems.task import WordProblems, new_model
 from hms_dgl.corpus import Corpus
 from hms_dgl.errors import run_command
 from hms_dgl.records import Record

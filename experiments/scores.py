@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from experiments.outcomes import Outcome
+from experiments.word_problems.outcomes import Outcome
 
 _Z = 1.959964  # for 95%
 

@@ -17,9 +17,9 @@ from typing import Any
 import numpy as np
 import torch
 
-from experiments.hardware import Hardware
-from experiments.memory import peak_memory_mb
-from experiments.timing import seconds, spread
+from experiments.speed.timing import seconds, spread
+from experiments.training.hardware import Hardware
+from experiments.training.memory import peak_memory_mb
 from hms_dgl.errors import DataError, run_command
 from hms_dgl.solving.solver import Solver
 from preprocess.datasets import held_out_records

@@ -9,7 +9,7 @@ import pytest
 import torch
 from hypothesis import settings
 
-from experiments.hardware import Hardware
+from experiments.training.hardware import Hardware
 from hms_dgl import Solver
 from hms_dgl.corpus import Corpus
 from hms_dgl.mathematics.questions import Questions

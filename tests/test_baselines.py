@@ -12,9 +12,9 @@ from conftest import BASELINES, CPU, TINY_RUN, batch_of, tiny_model, unparsed
 
 from experiments import run
 from experiments.presets import resolve
-from experiments.training import Trainer
-from experiments.word_problems import WordProblems, new_model, predict
-from experiments.world import World
+from experiments.training.trainer import Trainer
+from experiments.training.world import World
+from experiments.word_problems.task import WordProblems, new_model, predict
 from hms_dgl import Solver
 from hms_dgl.baselines.group_att import KINDS, head_masks
 from hms_dgl.baselines.retrieval import Retrieval

@@ -9,7 +9,7 @@ from torch.utils.flop_counter import FlopCounterMode
 
 from experiments.benchmark import main
 from experiments.scaling import repeated
-from experiments.timing import useful_gflop
+from experiments.speed.timing import useful_gflop
 from hms_dgl.records import Record
 
 

@@ -7,7 +7,7 @@ import pytest
 import torch
 from conftest import FAST, batch_of, tiny_model, unparsed
 
-from experiments.coverage import calibration_error, coverage
+from experiments.word_problems.coverage import calibration_error, coverage
 from hms_dgl.corpus import Corpus
 from hms_dgl.models.base import Prediction
 from hms_dgl.models.inspection import glances

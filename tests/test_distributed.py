@@ -10,10 +10,10 @@ import safetensors.torch
 import torch
 from conftest import CPU, TINY_RUN, batch_of, tiny_model, unparsed
 
-from experiments.training import Trainer
-from experiments.training_settings import TrainingSettings
-from experiments.word_problems import WordProblems
-from experiments.world import World
+from experiments.training.settings import TrainingSettings
+from experiments.training.trainer import Trainer
+from experiments.training.world import World
+from experiments.word_problems.task import WordProblems
 
 PROBLEMS = [
     ("Take 2 , 3 and 4 .", "(2+3)*4"),

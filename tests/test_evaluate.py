@@ -8,8 +8,8 @@ from scipy.stats import binomtest
 
 from experiments import run
 from experiments.evaluate import main
-from experiments.outcomes import fingerprints, judge
 from experiments.scores import score, wilson_interval
+from experiments.word_problems.outcomes import fingerprints, judge
 from hms_dgl.errors import HmsError
 from hms_dgl.models.base import Prediction
 

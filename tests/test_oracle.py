@@ -5,7 +5,7 @@ import pytest
 import torch
 from conftest import FAST, batch_of, tiny_model
 
-from experiments.reference import Reference
+from experiments.speed.reference import Reference
 from hms_dgl.ops.arithmetic import Arithmetic
 
 VARIANTS = {

@@ -8,7 +8,7 @@ import torch
 from conftest import FAST, TINY_RUN, batch_of, tiny_model, unparsed
 
 from experiments import evaluate, run
-from experiments.rounds import Rounds
+from experiments.word_problems.rounds import Rounds
 from hms_dgl import Solver
 from hms_dgl.errors import DataError, SettingError
 from hms_dgl.expressions.equations import read_answer

@@ -9,8 +9,8 @@ import torch
 from conftest import TINY_RUN, batch_of, tiny_model, unparsed
 
 from experiments import run
-from experiments.optimiser import Optimiser
-from experiments.training_settings import TrainingSettings
+from experiments.training.optimiser import Optimiser
+from experiments.training.settings import TrainingSettings
 from hms_dgl.errors import SettingError, StorageError
 from hms_dgl.models.hms_settings import HmsSettings
 from hms_dgl.models.saving import load_model

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from conftest import DATA_DIR
 
-from experiments.outcomes import judge
 from experiments.scores import score
+from experiments.word_problems.outcomes import judge
 from hms_dgl.corpus import Corpus
 from hms_dgl.expressions.templates import fill
 from hms_dgl.expressions.tree import evaluate

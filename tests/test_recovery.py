@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 from conftest import CPU, tiny_model, unparsed
 
-from experiments.recovery import Recovery
+from experiments.word_problems.recovery import Recovery
 from hms_dgl.corpus import NO_EQUATION
 from hms_dgl.expressions.reaching import expressions_reaching, meaning_of, value_of
 from hms_dgl.expressions.templates import fill

@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 from conftest import batch_of, tiny_model, unparsed
 
-from experiments.reversal import every_reversal, with_reversals
+from experiments.word_problems.reversal import every_reversal, with_reversals
 from hms_dgl.corpus import Corpus
 from hms_dgl.expressions.templates import fill
 from hms_dgl.expressions.tree import evaluate, to_infix

@@ -7,7 +7,7 @@ import pytest
 import torch
 from conftest import FAST, batch_of, tiny_model, unparsed
 
-from experiments.reference import Reference
+from experiments.speed.reference import Reference
 from hms_dgl.errors import ExpressionError
 from hms_dgl.expressions.templates import fill, slot
 from hms_dgl.expressions.tree import OPERATORS, evaluate

@@ -8,9 +8,9 @@ import pytest
 from conftest import CPU, ROOT
 
 from experiments import evaluate, run
-from experiments.measuring import try_model
-from experiments.outcomes import Outcome
 from experiments.rows import read_rows
+from experiments.word_problems.measuring import try_model
+from experiments.word_problems.outcomes import Outcome
 from hms_dgl import Solver
 from hms_dgl.models import saving
 

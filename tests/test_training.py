@@ -3,15 +3,15 @@ import pytest
 import torch
 from conftest import CPU, FAST, tiny_model
 
-from experiments.batching import shuffled_batches
-from experiments.muon import whitening
-from experiments.optimiser import Optimiser
 from experiments.presets import differences_from_paper, resolve
-from experiments.resume import Epoch, ResumePoint
-from experiments.training import Trainer
-from experiments.training_settings import TrainingSettings
-from experiments.word_problems import WordProblems
-from experiments.world import World
+from experiments.training.batching import shuffled_batches
+from experiments.training.muon import whitening
+from experiments.training.optimiser import Optimiser
+from experiments.training.resume import Epoch, ResumePoint
+from experiments.training.settings import TrainingSettings
+from experiments.training.trainer import Trainer
+from experiments.training.world import World
+from experiments.word_problems.task import WordProblems
 from hms_dgl.errors import SettingError, StorageError
 
 

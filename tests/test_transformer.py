@@ -8,8 +8,8 @@ from torch.nn.functional import layer_norm
 
 from experiments.mathematics.task import Mathematics
 from experiments.presets import resolve
-from experiments.training import Trainer
-from experiments.world import World
+from experiments.training.trainer import Trainer
+from experiments.training.world import World
 from hms_dgl.errors import SettingError
 from hms_dgl.mathematics.alphabet import END, MAX_ANSWER, START, decode
 from hms_dgl.mathematics.inspection import look

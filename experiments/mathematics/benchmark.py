@@ -4,10 +4,10 @@ import sys
 from dataclasses import replace
 from typing import Any
 
-from experiments.hardware import Hardware
 from experiments.mathematics.task import Mathematics
 from experiments.presets import resolve
-from experiments.throughput import Effort, time_training
+from experiments.speed.throughput import Effort, time_training
+from experiments.training.hardware import Hardware
 from hms_dgl.mathematics.transformer import Transformer
 from preprocess.mathematics.job import load_questions
 from preprocess.mathematics.selection import NAME, Selection

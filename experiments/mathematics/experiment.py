@@ -5,14 +5,14 @@ from typing import Any
 
 import torch
 
-from experiments.hardware import Hardware
 from experiments.mathematics.scores import Attempt, module_table, score
 from experiments.mathematics.task import Mathematics, answers_to
 from experiments.rows import read_rows, write_rows
 from experiments.run_config import RunConfig
 from experiments.run_folder import PREDICTIONS, RunFolder, TrainingRecord, finish_training
-from experiments.training import Trainer
-from experiments.world import World
+from experiments.training.hardware import Hardware
+from experiments.training.trainer import Trainer
+from experiments.training.world import World
 from hms_dgl.mathematics.transformer import Transformer
 from hms_dgl.models.registry import find_learner
 from hms_dgl.models.saving import Origin, load_learner

@@ -34,7 +34,7 @@ def _report(label: str, check: Callable[[], str], failure: str) -> bool:
     except ParserError as error:
         verdict, detail = failure, str(error)
     except Exception as error:  # a broken library may raise anything, and saying so is this command's job
-        verdict, detail = "BROKEN", f"{str(error).partition(chr(10))[0]}. Try: pip install --force-reinstall hms-dgl"
+        verdict, detail = "BROKEN", f"{str(error).partition(chr(10))[0]}. Install hms-dgl again, in a new environment."
     print(f"{verdict:<8}{label:<17}{detail}", flush=True)
     return verdict == "ok"
 

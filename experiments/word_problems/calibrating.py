@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from experiments.hardware import Hardware
-from experiments.word_problems import predict
+from experiments.training.hardware import Hardware
+from experiments.word_problems.task import predict
 from hms_dgl.corpus import Corpus
 from hms_dgl.models.base import is_right
 from hms_dgl.models.saving import load_model

@@ -9,18 +9,18 @@ from typing import Any
 import numpy as np
 import torch
 
-from experiments.calibrating import calibrate
-from experiments.hardware import Hardware
-from experiments.measuring import Measuring
-from experiments.outcomes import fingerprints
-from experiments.reversal import every_reversal
-from experiments.rounds import Rounds, training_split
 from experiments.run_config import RunConfig
 from experiments.run_folder import RunFolder, TrainingRecord, finish_training
 from experiments.scores import summary_line, table
-from experiments.start import Start
-from experiments.word_problems import new_model, predict
-from experiments.world import World
+from experiments.training.hardware import Hardware
+from experiments.training.world import World
+from experiments.word_problems.calibrating import calibrate
+from experiments.word_problems.measuring import Measuring
+from experiments.word_problems.outcomes import fingerprints
+from experiments.word_problems.reversal import every_reversal
+from experiments.word_problems.rounds import Rounds, training_split
+from experiments.word_problems.start import Start
+from experiments.word_problems.task import new_model, predict
 from hms_dgl.corpus import Corpus
 from hms_dgl.models.saving import Origin
 from hms_dgl.solving import confidence

@@ -13,12 +13,12 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
-from experiments.batching import loaded, shuffled_batches
-from experiments.hardware import Hardware
-from experiments.optimiser import Optimiser
-from experiments.resume import Epoch, ResumePoint, best_epoch
-from experiments.training_settings import TrainingSettings
-from experiments.world import World
+from experiments.training.batching import loaded, shuffled_batches
+from experiments.training.hardware import Hardware
+from experiments.training.optimiser import Optimiser
+from experiments.training.resume import Epoch, ResumePoint, best_epoch
+from experiments.training.settings import TrainingSettings
+from experiments.training.world import World
 from hms_dgl.errors import SettingError
 from hms_dgl.graph.indices import Indices
 from hms_dgl.models.learner import Learner

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import torch
 
-from experiments.batching import loaded
-from experiments.hardware import Hardware
-from experiments.timing import product_rates, seconds, spread, useful_gflop
-from experiments.training import Task, Trainer
-from experiments.training_settings import TrainingSettings
-from experiments.world import World
+from experiments.speed.timing import product_rates, seconds, spread, useful_gflop
+from experiments.training.batching import loaded
+from experiments.training.hardware import Hardware
+from experiments.training.settings import TrainingSettings
+from experiments.training.trainer import Task, Trainer
+from experiments.training.world import World
 from hms_dgl.models.learner import Learner
 
 

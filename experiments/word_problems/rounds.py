@@ -8,13 +8,13 @@ from typing import get_args
 import numpy as np
 from torch import Tensor
 
-from experiments.hardware import Hardware
-from experiments.recovery import Recovered, Recovery, State, with_template
-from experiments.resume import Epoch, best_epoch
-from experiments.training import Trainer
-from experiments.training_settings import TrainingSettings
-from experiments.word_problems import WordProblems
-from experiments.world import World
+from experiments.training.hardware import Hardware
+from experiments.training.resume import Epoch, best_epoch
+from experiments.training.settings import TrainingSettings
+from experiments.training.trainer import Trainer
+from experiments.training.world import World
+from experiments.word_problems.recovery import Recovered, Recovery, State, with_template
+from experiments.word_problems.task import WordProblems
 from hms_dgl.corpus import NO_EQUATION, Corpus
 from hms_dgl.errors import DataError
 from hms_dgl.expressions.templates import fill

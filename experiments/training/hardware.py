@@ -9,7 +9,7 @@ from typing import Any
 
 import torch
 
-from experiments.memory import keep_freed_memory, peak_memory_mb
+from experiments.training.memory import keep_freed_memory, peak_memory_mb
 from hms_dgl.errors import SettingError
 from hms_dgl.graph.backend import dgl
 from hms_dgl.ops.arithmetic import Arithmetic, Kernels

@@ -4,9 +4,9 @@ import argparse
 import json
 import shlex
 
-from experiments.coverage import agrees, coverage, coverage_table
 from experiments.run_folder import FORMAT_VERSION
 from experiments.scores import GROUPINGS, accuracy_of, group_lines
+from experiments.word_problems.coverage import agrees, coverage, coverage_table
 from hms_dgl import __version__
 from hms_dgl.errors import SettingError
 from hms_dgl.records import Record

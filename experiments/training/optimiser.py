@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor
 
-from experiments.muon import Muon
-from experiments.training_settings import TrainingSettings
+from experiments.training.muon import Muon
+from experiments.training.settings import TrainingSettings
 from hms_dgl.models.learner import Learner
 
 

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import torch
 
-from experiments.batching import loaded, ordered_batches
-from experiments.hardware import Hardware
-from experiments.reversal import with_reversals
-from experiments.training_settings import TrainingSettings
-from experiments.world import World
+from experiments.training.batching import loaded, ordered_batches
+from experiments.training.hardware import Hardware
+from experiments.training.settings import TrainingSettings
+from experiments.training.world import World
+from experiments.word_problems.reversal import with_reversals
 from hms_dgl.corpus import Corpus
 from hms_dgl.errors import DataError
 from hms_dgl.graph.indices import Indices

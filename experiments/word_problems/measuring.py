@@ -8,14 +8,14 @@ from typing import Any, get_args
 import numpy as np
 import torch
 
-from experiments.hardware import Hardware
-from experiments.outcomes import Outcome, judge
-from experiments.recovery import State
 from experiments.rows import read_rows, write_rows
 from experiments.run_folder import PREDICTIONS, RunFolder, TrainingRecord
 from experiments.scores import accuracy, accuracy_of, score
-from experiments.start import Start
-from experiments.word_problems import in_batches, predict
+from experiments.training.hardware import Hardware
+from experiments.word_problems.outcomes import Outcome, judge
+from experiments.word_problems.recovery import State
+from experiments.word_problems.start import Start
+from experiments.word_problems.task import in_batches, predict
 from hms_dgl.corpus import Corpus
 from hms_dgl.errors import SettingError
 from hms_dgl.models.saving import load_model

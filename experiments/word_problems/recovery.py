@@ -11,8 +11,8 @@ import numpy as np
 import torch
 from tqdm import tqdm
 
-from experiments.hardware import Hardware
-from experiments.word_problems import in_batches, predict
+from experiments.training.hardware import Hardware
+from experiments.word_problems.task import in_batches, predict
 from hms_dgl.corpus import Corpus, Example
 from hms_dgl.expressions.reaching import expressions_reaching, meaning_of
 from hms_dgl.expressions.templates import Template

@@ -1,0 +1,1 @@
+"""The one trainer, for any task and any hardware."""

@@ -1,0 +1,1 @@
+"""Runs on word problems: what is learned from, and how it is scored."""
