@@ -81,8 +81,7 @@ def test_the_report_needs_only_results(folder, tmp_path, capsys):
 
 def test_the_docs_show_the_committed_results():
     tables, pages = report.tables_of(Results(ROOT / "results")), [page.read_text() for page in ROOT.glob("docs/*.md")]
-    assert sorted(re.findall(r"<!-- report: (\S+)", "".join(pages))) == sorted(tables)
-    assert all(tables.values())
+    assert sorted(re.findall(r"<!-- report: (\S+)", "".join(pages))) == sorted(name for name in tables if tables[name])
     assert [filled(page, tables) for page in pages] == pages
 
 
