@@ -78,6 +78,7 @@ def test_a_released_file_as_people_save_it(tmp_path, text, encoding):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
+        ("\n", "module.txt is empty"),
         ("1?\n1\n2?\n", "line 3: the answer is empty"),
         ("1 × 2?\n2\n", "line 1: the question has the character '×'"),
         ("1?\nWhat is the units digit of 1234567890?\n0\n", "line 1: the answer has 38 characters"),

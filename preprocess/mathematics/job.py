@@ -40,8 +40,6 @@ def load_questions(selection: Selection, options: DataOptions) -> QuestionSets:
     parts, tested = defaultdict(list), set[str]()
     for module, split in tests:
         pairs = source.pairs(module, split)
-        if not pairs:
-            raise DataError(f"{module} has no {split} question")
         parts[split].append(Questions.of(module, pairs))
         tested.update(question for question, _ in pairs)
     for module in selection.modules:

@@ -35,6 +35,7 @@ def read_pairs(path: Path) -> Iterator[Pair]:
         encoding = encoding_of(file.read(_PROBE), str(path))
     with path.open(encoding=encoding, errors="replace") as file:
         lines = ((number, text) for number, line in enumerate(file, 1) if (text := line.strip()))
+        number = 0
         for number, question in lines:
             _, answer = next(lines, (0, ""))
             try:
@@ -43,3 +44,5 @@ def read_pairs(path: Path) -> Iterator[Pair]:
             except TextError as error:
                 raise DataError(f"{path}, line {number}: {error}") from None
             yield question, answer
+    if not number:
+        raise DataError(f"{path} is empty")
