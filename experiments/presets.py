@@ -138,9 +138,10 @@ def inherited(trained: Settings, overrides: Mapping[str, Any]) -> Settings:
     return trained.checked(trained.model_dump() | own)
 
 
-def differences_from_paper(model: str, *groups: Settings) -> dict[str, Any]:
-    paper = {name: value for group in resolve(model, "paper", {}) for name, value in group.model_dump().items()}
-    return {name: value for group in groups for name, value in group.model_dump().items() if value != paper[name]}
+def differences_from_paper(model: Settings, training: TrainingSettings) -> dict[str, Any]:
+    paper = {name: field.default for group in (model, training) for name, field in type(group).model_fields.items()}
+    paper |= _TP_PAPER if isinstance(model, TransformerSettings) else {}
+    return {name: value for name, value in (model.model_dump() | training.model_dump()).items() if value != paper[name]}
 
 
 def describe_settings() -> str:

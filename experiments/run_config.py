@@ -62,7 +62,7 @@ class RunConfig:
         return {name: getattr(self, name) for name in names} | model.model_dump() | training.model_dump()
 
     def departures(self) -> str:
-        changed = differences_from_paper(self.model, *self.settings())
+        changed = differences_from_paper(*self.settings())
         return ", ".join(f"{name}={value}" for name, value in changed.items()) or "nothing"
 
     def command(self) -> str:
