@@ -13,6 +13,6 @@ class HmsSettings(WordSettings):
     role_loss: float = Field(default=0.0, ge=0, description="weight of the loss on each quantity's role; 0 for none")
     role_ranking: float = Field(default=0.4, ge=0, description="with that loss, the roles' weight in ranking the beam")
     pretrained: str = Field(default="", description="a pretrained encoder: a Hugging Face name, a folder, or auto")
-    frozen_layers: int = Field(default=8, ge=0, description="its lower layers, whose outputs are cached")
+    frozen_layers: int | None = Field(default=None, ge=0, description="its lower layers, cached; by default two thirds")
     tuned_layers: int = Field(default=0, ge=0, description="its next layers, which train")
     pretrained_width: int = Field(default=256, ge=1, description="width that its output is projected to")

@@ -9,7 +9,7 @@ from typing import Any
 from hms_dgl.errors import SettingError
 from hms_dgl.text.problem import Language
 
-_DEFAULTS = {"zh": "google-bert/bert-base-chinese", "en": "FacebookAI/roberta-base"}
+_DEFAULTS = {"zh": "google-bert/bert-base-chinese", "en": "FacebookAI/roberta-large"}
 _FAMILIES = ("bert", "roberta", "xlm-roberta")
 
 

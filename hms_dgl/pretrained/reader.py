@@ -40,9 +40,11 @@ class PretrainedReader(nn.Module):
     def __init__(self, settings: HmsSettings) -> None:
         """Layers above the frozen and the tuned are left out."""
         super().__init__()
-        name, frozen_layers = settings.pretrained, settings.frozen_layers
+        name = settings.pretrained
         checkpoint = Checkpoint.load(name)
-        config, depth = checkpoint.network.config, frozen_layers + settings.tuned_layers
+        config = checkpoint.network.config
+        frozen_layers = config.num_hidden_layers * 2 // 3 if settings.frozen_layers is None else settings.frozen_layers
+        depth = frozen_layers + settings.tuned_layers
         if depth > config.num_hidden_layers:
             raise SettingError(
                 f"frozen_layers and tuned_layers make {depth}, and {name} has {config.num_hidden_layers}"
