@@ -60,7 +60,7 @@ def main(words: list[str] | None = None) -> None:
         plot_accuracy(folder, scores, f"{config.model} on {dataset}, {split}")
         plot_learning_curve(run.path, [TrainingRecord.read(fold).history for fold in run.finished_folds()])
         print(f"The plots are in {folder}", file=sys.stderr)
-    except OSError as error:  # a read-only run still gives its tables
+    except (OSError, StorageError) as error:  # a read-only run still gives its tables
         print(f"No plots were written: {error}", file=sys.stderr)
 
 
@@ -78,7 +78,7 @@ def _command() -> argparse.ArgumentParser:
     command.add_argument(
         "--clauses", nargs="+", choices=GROUPINGS["by_clauses"].labels, help="with --errors: only these clause counts"
     )
-    command.add_argument("--model", default="", help="allow the import of a run's your_package:YourModel")
+    command.add_argument("--trust", default="", metavar="PACKAGE:CLASS", help="allow the import of a model's own code")
     DataOptions.add_arguments(command, parser="")
     Hardware.add_arguments(command)
     return command
@@ -101,7 +101,7 @@ def _predict(run: RunFolder, split: str, arguments: argparse.Namespace) -> list[
     outcomes = []
     for number, fold in enumerate(data.folds, 1):
         problems = data.corpus.select(getattr(fold, split))
-        outcomes += try_model(models[number - 1 if own else 0], problems, number, hardware, arguments.model)
+        outcomes += try_model(models[number - 1 if own else 0], problems, number, hardware, arguments.trust)
     return outcomes
 
 

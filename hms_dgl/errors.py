@@ -40,8 +40,12 @@ def run_command(command: Callable[[], None], resumable: bool = True) -> None:
     except BrokenPipeError:  # as with `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(141)
-    except (HmsError, OSError) as error:
+    except HmsError as error:
         sys.exit(f"error: {error}")
+    except OSError as error:
+        sys.exit(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
+    except MemoryError:
+        sys.exit("error: there is not enough memory")
     except KeyboardInterrupt:
         print("\nInterrupted." + " The same command carries on from what was saved." * resumable, file=sys.stderr)
         sys.exit(130)

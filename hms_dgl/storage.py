@@ -1,16 +1,18 @@
 """Files that are whole or absent, and that say which format they have."""
 
+import errno
 import hashlib
 import json
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from hms_dgl.errors import StorageError
 
+_CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES)
 _LIST_ITEM = re.compile(r'\n +("(?:[^"\\]|\\.)*"|[-+\d.e]+)(?=,?\n)')
 _LIST_END = re.compile(r"(?<!})\n +]")
 
@@ -25,8 +27,13 @@ def replacing(path: Path) -> Iterator[Path]:
         with partial.open("rb+") as file:
             os.fsync(file.fileno())
         partial.replace(path)
+    except OSError as error:
+        if error.errno not in _CANNOT_WRITE or error.filename not in (None, str(partial)):
+            raise
+        raise StorageError(f"cannot write {path}: {error.strerror}") from error
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):  # there may be none, and a read-only disk refuses even to look
+            partial.unlink()
 
 
 def write_bytes(path: Path, content: bytes) -> None:

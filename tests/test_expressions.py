@@ -72,6 +72,10 @@ def test_infix_has_only_the_brackets_that_it_needs(text):
     assert to_infix(read_equation(text)) == text
 
 
+def test_a_percent_with_no_decimal_form_prints_as_a_fraction():
+    assert to_infix(Number(F(1, 3), "33⅓%")) == "(1/3)"
+
+
 trees = st.recursive(
     st.fractions(-20, 20, max_denominator=12).map(Number),
     lambda children: st.builds(Operation, st.sampled_from(OPERATORS), children, children),

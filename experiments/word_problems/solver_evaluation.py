@@ -23,7 +23,7 @@ def evaluate_solver(arguments: argparse.Namespace) -> None:
     name, model = arguments.dataset, arguments.folder
     if not name:
         raise SettingError(f"name the problems to try {model} on, with --dataset")
-    solver = Solver.load(model, parser=arguments.parser or "auto", trust=arguments.model)
+    solver = Solver.load(model, parser=arguments.parser or "auto", trust=arguments.trust)
     language, problems = held_out_records(name, arguments.split, DataOptions.from_arguments(arguments))
     if language not in solver.languages:
         raise SettingError(f"the model {model} does not read the language of {name}")

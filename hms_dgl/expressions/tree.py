@@ -104,8 +104,8 @@ def _operand(expression: Expression, lowest_bare_rank: int) -> str:
 
 def _write_number(number: Number) -> str:
     size = abs(number.value)
-    if number.text.endswith(("%", "％")):
-        text = f"{write_value(size * 100)}%"
+    if number.text.endswith(("%", "％")) and "/" not in (hundredths := write_value(size * 100)):
+        text = f"{hundredths}%"
     elif "/" in number.text and size.denominator > 1:
         text = str(size)
     else:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings
 from types import ModuleType
 
 # Without this DGL prints a notice and writes a file in the user's home.
@@ -10,6 +11,8 @@ os.environ["DGLBACKEND"] = "pytorch"
 if sys.version_info >= (3, 12):
     sys.modules.setdefault("dgl.graphbolt", ModuleType("dgl.graphbolt"))
 
-import dgl
+with warnings.catch_warnings():  # Python 3.12 warns of its docstrings, when it first compiles them
+    warnings.simplefilter("ignore", SyntaxWarning)
+    import dgl
 
 __all__ = ["dgl"]

@@ -55,7 +55,8 @@ def load_learner(folder: Path, trusted: str = "") -> tuple[Learner, Origin]:
     try:
         origin = Origin(**content["origin"])
         if origin.model not in (*MODELS, trusted):
-            raise StorageError(f"{folder} needs the code of {origin.model}: allow it with --model {origin.model}")
+            advice = f"allow it with --trust {origin.model}, or under --init with --model"
+            raise StorageError(f"{folder} needs the code of {origin.model}: {advice}")
         if not weights.is_file() or sha256_of(weights) != content["sha256"]:
             raise StorageError(f"{weights} is missing or damaged: restore it from a copy, or train again")
         model_type, _ = find_learner(origin.model)

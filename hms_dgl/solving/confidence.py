@@ -80,7 +80,9 @@ class Calibration:
         mean, deviation = table.mean(0), table.std(0) + 0.01
         # One right and one wrong average problem keep the fit finite where all real ones went the same way.
         standard = np.vstack([(table - mean) / deviation, np.zeros((2, len(mean)))])
-        fitted = LogisticRegression(C=0.3).fit(standard, [*(right[at] for at in answered), True, False])
+        verdicts = [*(right[at] for at in answered), True, False]
+        # Light samples make the penalty strong. Its own argument's name depends on scikit-learn's version.
+        fitted = LogisticRegression().fit(standard, verdicts, sample_weight=np.full(len(verdicts), 0.3))
         weights = fitted.coef_[0] / deviation
         return cls(
             familiarity,

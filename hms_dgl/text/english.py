@@ -64,7 +64,7 @@ _AFTER_WORDS = rules(
     ),
     (r"(?<![\d.])(\d+) and \(?(\d+/\d+)\)?(?! of)", r"\1(\2)"),
     (rf"(\d*\(\d+/\d+\)|{DECIMAL}) ?({_SCALE})\b", _scaled),
-    (r"(?<=\d) ?-?(?:per ?cent|pct)\b", "%"),
+    (r"(?<=[\d)]) ?-?(?:per ?cent|pct)\b", "%"),
     (r"\b(?:twice|double(?= (?:the|that|his|her)\b))", "2 times"),
     (r"\b(?:thrice|triple(?= (?:the|that|his|her)\b))", "3 times"),
     (r"\bnegative (?=\d)", "-"),

@@ -44,6 +44,7 @@ def read_typed(text: str, language: Language | None = None) -> Reading:
     language = language or detect_language(plain.text)
     try:
         traced = _chinese().rewrite(plain) if language == "zh" else english.rewrite(plain)
+        traced = traced.rewritten(typography.ODD_PERCENTS)
     except ValueError as error:
         raise TextError(str(error)) from error
     if traced.text.rstrip()[-1:] not in CLAUSE_ENDS:

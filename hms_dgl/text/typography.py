@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from hms_dgl.text.numerals import DECIMAL, read_numeral, write_value
 from hms_dgl.text.traced import Traced, rules
 
 # A Chinese comma never groups thousands, so it must not become an ASCII one.
@@ -77,6 +78,20 @@ _RULES = rules(
     # The space for the answer, after a question.
     (r"(?i)(?<=[?？])\s*(?:(?:答案?|列式|ans(?:wer)?) ?[:：] ?)?(?:_{2,}|\( *\))[^\d?？]{0,12}\Z", ""),
     (r"([?!？！。])[?!？！。]+", r"\1"),
+)
+
+
+def _fractional_percent(match: re.Match[str]) -> str:
+    if int(match["top"]) >= int(match["bottom"]):  # 20/5% divides
+        return match[0]
+    value = read_numeral(match[1])[0]
+    return f"({value / 100})" if "/" in write_value(value) else f"{write_value(value)}%"
+
+
+# For after a language's own rules, which turn words into digits.
+ODD_PERCENTS = rules(
+    (rf"(?<![\d./])({DECIMAL}) ?‰", lambda match: f"{write_value(read_numeral(match[1])[0] / 10)}%"),
+    (r"(?<![\d./])((?:\d*(\()|\d+ )?(?P<top>\d+)/(?P<bottom>\d+)(?(2)\))) ?%", _fractional_percent),
 )
 
 
