@@ -19,10 +19,11 @@ def write_rows(path: Path, rows: Sequence[Any]) -> None:
     write_bytes(path, "".join(f"{line}\n" for line in lines).encode())
 
 
-def read_rows(path: Path, kind: type[Row]) -> list[Row]:
+def read_rows(path: Path, kind: type[Row], count: int = 0) -> list[Row]:
+    """With `count`, a file that lost whole lines is noticed."""
     lines = [parse_json(line, FORMAT_VERSION, path) for line in path.read_bytes().splitlines() if line.strip()]
-    if not lines:
-        raise StorageError(f"{path} is empty: delete it, and repeat the run's command")
+    if len(lines) < max(1, count):
+        raise StorageError(f"{path} is cut short: delete it, and repeat the run's command")
     try:
         return [kind(**{name: line[name] for name in kind.__annotations__}) for line in lines]
     except KeyError as error:

@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -34,6 +35,25 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):  # there may be none, and a read-only disk refuses even to look
             partial.unlink()
+
+
+@contextmanager
+def cache_lock(folder: Path, name: str = "") -> Iterator[None]:
+    """Wait for other jobs that write this part of a cache. A read-only one is read with no lock."""
+    from filelock import FileLock, Timeout
+
+    folder.mkdir(parents=True, exist_ok=True)
+    if not os.access(folder, os.W_OK):
+        yield
+        return
+    lock = FileLock(folder / f"{name}.lock")
+    try:
+        held = lock.acquire(timeout=5)
+    except Timeout:
+        print(f"Waiting for another job that is writing {folder}", file=sys.stderr)
+        held = lock.acquire()
+    with held:
+        yield
 
 
 def write_bytes(path: Path, content: bytes) -> None:

@@ -16,9 +16,10 @@ from hms_dgl.corpus import Corpus
 from hms_dgl.errors import StorageError
 from hms_dgl.parsers.trees import Parser
 from hms_dgl.records import Record
+from hms_dgl.storage import cache_lock
 from hms_dgl.text.problem import Language
 from preprocess import shards
-from preprocess.workers import in_parallel, waiting_lock
+from preprocess.workers import in_parallel
 
 SHARD_SIZE = 1000
 _LIBRARIES = ("dgl", "text2num", "cn2an", "opencc", "rjieba")
@@ -32,8 +33,7 @@ def cached_corpus(
     recipe = (shards.FORMAT_VERSION, _pipeline_digest(), language, typed, parser.name, parser.version)
     chunks = [records[start : start + SHARD_SIZE] for start in range(0, len(records), SHARD_SIZE)]
     stems = [folder / hashlib.sha256(repr((recipe, chunk)).encode()).hexdigest()[:20] for chunk in chunks]
-    folder.mkdir(parents=True, exist_ok=True)
-    with waiting_lock(folder), _without_collection():
+    with cache_lock(folder), _without_collection():
         parts = {stem: part for stem in stems if (part := _sound_shard(stem))}
         missing = {stem: chunk for stem, chunk in zip(stems, chunks, strict=True) if stem not in parts}
         if missing:

@@ -5,11 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import safetensors.numpy
-from filelock import FileLock
 from numpy.typing import NDArray
 
 from hms_dgl.corpus import Corpus
-from hms_dgl.storage import write_bytes
+from hms_dgl.storage import cache_lock, write_bytes
 
 FORMAT_VERSION = 1
 _MIN_COUNT = 2
@@ -19,8 +18,7 @@ def word_vectors(training: Corpus, width: int, cache_dir: Path) -> dict[str, NDA
     sentences = [training.graphs.masked_words(problem) for problem in range(len(training))]
     key = hashlib.sha256(repr((FORMAT_VERSION, width, sentences)).encode()).hexdigest()[:20]
     folder = cache_dir / "word2vec" / key
-    folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / ".lock"):
+    with cache_lock(folder):
         # The file is named by its own checksum.
         for path in folder.glob("*.safetensors"):
             content = path.read_bytes()

@@ -8,10 +8,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from pathlib import Path
 from typing import TypeVar
-
-from filelock import FileLock, Timeout
 
 from hms_dgl.errors import DataError
 
@@ -28,17 +25,6 @@ def in_parallel(work: Callable[[Part], Result], parts: Sequence[Part], workers: 
         raise DataError("a worker died, perhaps for lack of memory: run again with --workers 1") from error
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def waiting_lock(folder: Path) -> FileLock:
-    """Says so if another job holds it for long."""
-    lock = FileLock(folder / ".lock")
-    try:
-        with lock.acquire(timeout=5):
-            pass
-    except Timeout:
-        print(f"Waiting for another job that is writing {folder}", file=sys.stderr)
-    return lock
 
 
 def _start_worker() -> None:

@@ -58,6 +58,14 @@ def test_a_damaged_shard_is_rebuilt(tmp_path, capsys, suffix, damage):
     assert "will be rebuilt" in capsys.readouterr().err
 
 
+def test_a_read_only_cache_is_read_and_left_alone(tmp_path, monkeypatch):
+    built = cache.cached_corpus(tmp_path, RECORDS, "en", NoParser(), 1)
+    (tmp_path / ".lock").unlink(missing_ok=True)
+    monkeypatch.setattr("os.access", lambda *_: False)  # root may write whatever the permissions say
+    assert contents(cache.cached_corpus(tmp_path, RECORDS, "en", NoParser(), 1)) == contents(built)
+    assert not (tmp_path / ".lock").exists()
+
+
 def test_several_processes_build_the_same_corpus(tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "SHARD_SIZE", 8)
     corpus = cache.cached_corpus(tmp_path, RECORDS, "en", NoParser(), 2)

@@ -45,6 +45,15 @@ def test_no_test_scores_nothing_of_the_test_split_and_loses_nothing(tmp_path, ca
     assert run(folder, "--no-test") == tested
 
 
+def test_predictions_that_lost_lines_do_not_change_the_score(tmp_path):
+    run(folder := tmp_path / "run")
+    metrics, path = (folder / "metrics.json").read_bytes(), folder / "predictions.jsonl"
+    path.write_bytes(b"".join(path.read_bytes().splitlines(keepends=True)[:-1]))
+    with pytest.raises(StorageError, match="cut short"):
+        run(folder)
+    assert (folder / "metrics.json").read_bytes() == metrics
+
+
 def test_cross_validation_tests_each_problem_once(tmp_path):
     test = run(tmp_path / "run", "--folds", "3")["test"]
     assert len({*test["right_ids"], *test["wrong_ids"]}) == test["count"] == 400

@@ -1,3 +1,4 @@
+import errno
 import json
 
 import pytest
@@ -52,6 +53,11 @@ def test_a_failed_write_keeps_the_old_file(tmp_path):
     with pytest.raises(OSError, match="disk full"):
         fail_halfway()
     assert [entry.read_text() for entry in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_full_disk_names_the_file(tmp_path):
+    with pytest.raises(StorageError, match=r"cannot write .*kept: No space"), replacing(tmp_path / "kept"):
+        raise OSError(errno.ENOSPC, "No space left on device")
 
 
 def test_json_keeps_awkward_text(tmp_path):

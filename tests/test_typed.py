@@ -21,7 +21,7 @@ MARKED = [
     "<Two=2> fifth graders have <3=3> quarters each. How many quarters is that?",
     "One day Al ate <one=1> fig of <9=9>, and each one was ripe. How many are left?",
     "Of <40=40> pupils <25 %=1/4> walk, <ten percent=1/10> ride and <5 per cent=1/20> run. How many?",
-    "Of <90=90> figs <33 1/3%=1/3> rot, <12½ %=1/8> fall, <5‰=1/200> go and <two and a half percent=1/40> dry. How many?",
+    "Of <90=90> figs <33 1/3%=1/3> rot, <12½ %=1/8> fall, <5‰=1/200> go and <two and a half percent=1/40> dry.",
     "The 3rd grade has <52=52> pupils, Grade 4 has <48=48> and the fifth has <7=7>, in Room 12. How many?",
     "A rope is <12=12>m long, a rug is <4=4>x<5=5> and <20=20>m². How long is it?",
     "Question 12: A jar has <18=18> sweets.\r\nJo eats <6=6>. How many are left? (2 marks)",

@@ -67,7 +67,7 @@ class MathematicsExperiment:
                 if kind == "test" and not test:
                     continue
                 write_rows(path / name, [one for split in splits for one in self._attempts(model, split)])
-            attempts = read_rows(path / name, Attempt)
+            attempts = read_rows(path / name, Attempt, sum(len(self.data.splits[split]) for split in splits))
             metrics |= {_SCORED[split][0]: score([one for one in attempts if one.split == split]) for split in splits}
         self.folder.write_metrics(metrics)
         plot_learning_curve(path, [record.history])

@@ -64,7 +64,7 @@ class Measuring:
         if not path.exists():
             folds = enumerate(self._folds(split), 1)
             write_rows(path, [one for at, fold in folds for one in try_model(*fold, at, self.hardware, trusted)])
-        return read_rows(path, Outcome)
+        return read_rows(path, Outcome, sum(len(getattr(fold, split)) for fold in self.data.folds))
 
     def _parts(self, split: str) -> dict[str, Any]:
         """What the model observes of itself, on the problems whose gold equations it can write."""

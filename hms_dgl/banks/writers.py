@@ -1,6 +1,7 @@
 """Write results as JSON Lines, CSV or xlsx. The file is whole, or is not there."""
 
 import csv
+import io
 import json
 import math
 import re
@@ -111,7 +112,9 @@ def _xlsx(path: Path) -> Iterator[_WriteCells]:
             return cell
         return str(value) if isinstance(value, int) and abs(value) >= 10**15 else value  # Excel keeps 15 digits
 
+    content = io.BytesIO()  # openpyxl would leave its archive open on a full disk
     try:
         yield lambda cells: sheet.append(list(map(cell_of, cells)))
     finally:
-        book.save(path)
+        book.save(content)  # which also removes its temporary files
+    path.write_bytes(content.getbuffer())

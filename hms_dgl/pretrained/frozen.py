@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from filelock import FileLock
 from torch import Tensor, nn
 from tqdm import tqdm
 
@@ -16,7 +15,7 @@ from hms_dgl.ops.transfer import to_device
 from hms_dgl.pretrained.checkpoint import Checkpoint
 from hms_dgl.pretrained.layer import Layer
 from hms_dgl.pretrained.pieces import Window, grid_of
-from hms_dgl.storage import read_json, replacing, sha256_of, write_json
+from hms_dgl.storage import cache_lock, read_json, replacing, sha256_of, write_json
 
 FORMAT_VERSION = 1
 _SHARD_SIZE = 500
@@ -57,11 +56,10 @@ class FrozenLayers:
         """A shard is named by all that it was made from. An interrupted job keeps those that it finished."""
         distinct = list(dict.fromkeys(windows))
         recipe = FORMAT_VERSION, self.digest, len(self._layers), current_pass().arithmetic.dtype
-        folder.mkdir(parents=True, exist_ok=True)
         for start in tqdm(range(0, len(distinct), _SHARD_SIZE), "Frozen layers", unit=" shards", delay=5):
             shard = distinct[start : start + _SHARD_SIZE]
             path = folder / f"{hashlib.sha256(repr((recipe, shard)).encode()).hexdigest()[:20]}.npy"
-            with FileLock(path.with_suffix(".lock")):
+            with cache_lock(folder, path.stem):
                 if not _is_sound(path):
                     with replacing(path) as partial:
                         np.save(partial, torch.cat(self.compute(shard, device)).cpu().numpy())

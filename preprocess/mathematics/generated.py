@@ -11,9 +11,9 @@ from tqdm import tqdm
 
 from hms_dgl.errors import DataError, StorageError
 from hms_dgl.mathematics.questions import Pair
-from hms_dgl.storage import read_json, write_json
+from hms_dgl.storage import cache_lock, read_json, write_json
 from preprocess.mathematics.drawing import Order, draw
-from preprocess.workers import in_parallel, waiting_lock
+from preprocess.workers import in_parallel
 
 FORMAT_VERSION = 1
 SHARD_SIZE = 1000
@@ -29,8 +29,7 @@ class Generated:
 
     def prepare(self, wanted: Sequence[tuple[str, str]], workers: int) -> None:
         """Draw what is missing or damaged of these modules and splits."""
-        self.folder.mkdir(parents=True, exist_ok=True)
-        with waiting_lock(self.folder):
+        with cache_lock(self.folder):
             missing = [order for pair in wanted for order in self._orders(*pair) if self._shard(order) is None]
             if not missing:
                 return
