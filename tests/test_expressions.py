@@ -47,6 +47,7 @@ REFUSED = {
     "__import__('os')": "not arithmetic",
     "": "not arithmetic",
     "(" * 5000: "too long",
+    " " * 30_000 + "1": "too long",
 }
 
 

@@ -11,6 +11,7 @@ from hms_dgl.text.numerals import BRACKETED_FRACTION, DECIMAL, read_numeral, wri
 
 MAX_SYMBOLS = 250
 
+_MAX_CHARACTERS = 30_000  # more than that many symbols can take, and known before any is read
 _NUMERAL = re.compile(rf"{BRACKETED_FRACTION}|{DECIMAL}\s?%?")
 _TOKEN = re.compile(rf"{_NUMERAL.pattern}|[A-Za-z_]+|\*\*|\S")
 _TYPESET = str.maketrans({"×": "*", "·": "*", "÷": "/", "−": "-", "–": "-", "²": "^2", "³": "^3", "【": "[", "】": "]"})
@@ -19,6 +20,8 @@ _CLOSING = {"(": ")", "[": "]", "{": "}"}
 
 def read_equation(text: str) -> Expression:
     """Read `x=12*3`, `12*3`, `12*3=36` or a linear equation such as `x-9=4`. The result has a value."""
+    if len(text) > _MAX_CHARACTERS:
+        raise ExpressionError(f"too long: an equation may have {_MAX_CHARACTERS:,} characters")
     plain = unicodedata.normalize("NFKC", _spell_out_fractions(text).translate(_TYPESET))
     tokens = ["^" if token == "**" else token.strip() for token in _TOKEN.findall(plain)]
     if len(tokens) > MAX_SYMBOLS:

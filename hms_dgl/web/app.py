@@ -1,10 +1,12 @@
 """The routes."""
 
+import asyncio
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from fastapi import FastAPI, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
@@ -21,6 +23,7 @@ from hms_dgl.web.guard import Guard
 MAX_ROWS = 500
 
 _STATIC = Path(__file__).parent / "static"
+_Result = TypeVar("_Result")
 
 
 class Question(BaseModel):
@@ -68,6 +71,12 @@ def create_app(solver: Solver, hosts: Sequence[str] | None = None) -> FastAPI:
         422: {"model": Solution, "description": "The one text was refused. A malformed request gets only a `detail`."}
     }
 
+    # The solver takes one batch at a time anyway, and each thread that enters it keeps memory of its own.
+    worker = ThreadPoolExecutor(1)
+
+    async def computed(work: Callable[..., _Result], *given: Any) -> _Result:
+        return await asyncio.wrap_future(worker.submit(work, *given))
+
     @app.get("/", include_in_schema=False)
     def page() -> FileResponse:
         return FileResponse(_STATIC / "index.html")
@@ -77,22 +86,22 @@ def create_app(solver: Solver, hosts: Sequence[str] | None = None) -> FastAPI:
         return {"status": "ok", "version": __version__, "parsers": parsers}
 
     @app.post("/solve", response_model=Solution | Solutions, responses=refusal)
-    def solve(question: Question) -> JSONResponse:
+    async def solve(question: Question) -> JSONResponse:
         """One text gives a solution. Many give `solutions`, in order, and a refused one does not stop the others."""
         if question.texts is not None and question.text is None:
-            return _AsciiJson(asdict(Solutions(solver.solve_many(question.texts))))
+            return _AsciiJson(asdict(Solutions(await computed(solver.solve_many, question.texts))))
         if question.text is None or question.texts is not None:
             raise HTTPException(422, "give either text or texts")
-        solution = solver.solve(question.text)
+        solution = await computed(solver.solve, question.text)
         return _AsciiJson(solution.to_dict(), 422 if solution.status == "refused" else 200)
 
     @app.post("/explain", response_model=Explained, responses=refusal)
-    def explain(question: Text) -> JSONResponse:
+    async def explain(question: Text) -> JSONResponse:
         """A solution with the words' dependencies and each node's attention, as the page shows them."""
-        solution = solver.solve(question.text)
+        solution = await computed(solver.solve, question.text)
         if solution.status == "refused":
             return _AsciiJson(solution.to_dict(), 422)
-        return _AsciiJson(asdict(Explained(solution, solution.explain())))
+        return _AsciiJson(asdict(Explained(solution, await computed(solution.explain))))
 
     return app
 
