@@ -12,6 +12,7 @@ from experiments import run
 from experiments.training.optimiser import Optimiser
 from experiments.training.settings import TrainingSettings
 from hms_dgl.errors import SettingError, StorageError
+from hms_dgl.models.ensemble import Ensemble
 from hms_dgl.models.hms_settings import HmsSettings
 from hms_dgl.models.saving import load_model
 from hms_dgl.pretrained.reader import PretrainedReader
@@ -75,6 +76,14 @@ def test_the_cache_changes_no_result_and_is_rebuilt_if_damaged(varied, folder, t
     assert not batch_of(model, part).pieces.uncached
     assert batch_of(model, varied).pieces.uncached
     torch.testing.assert_close(model(batch_of(model, varied)), uncached, atol=1e-2, rtol=0)
+
+
+def test_members_of_an_ensemble_share_the_frozen_layers_work(varied, folder, monkeypatch):
+    first, second = (tiny_model(varied, pretrained=str(folder), frozen_layers=1, tuned_layers=1) for _ in range(2))
+    expected = (first(batch_of(first, varied)) + second(batch_of(second, varied))) / 2
+    monkeypatch.delattr(second.pretrained.frozen, "_layers")
+    ensemble = Ensemble([first, second])
+    torch.testing.assert_close(ensemble(batch_of(ensemble, varied)), expected)
 
 
 def test_tuned_layers_train_at_their_own_rate(varied, folder):

@@ -31,6 +31,8 @@ class Pieces:
     order: Tensor  # (pieces,) each piece among the cached, followed by the uncached
     grid: Grid
     words: Edges  # piece -> word
+    # The uncached windows' states, which the first member of an ensemble computes for all.
+    computed: list[Tensor] = field(default_factory=list, metadata={"host": True})
 
 
 class PretrainedReader(nn.Module):
@@ -81,7 +83,9 @@ class PretrainedReader(nn.Module):
         )
 
     def word_states(self, pieces: Pieces) -> Tensor:  # -> (words, width)
-        states = torch.cat([pieces.cached, *self.frozen.compute(pieces.uncached, self.mean.device)])
+        if pieces.uncached and not pieces.computed:
+            pieces.computed.extend(self.frozen.compute(pieces.uncached, self.mean.device))
+        states = torch.cat([pieces.cached, *pieces.computed])
         states = states.index_select(0, pieces.order).to(self.mean.dtype)
         for layer in self.tuned:
             states = layer(pieces.grid, states)
