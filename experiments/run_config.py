@@ -44,7 +44,8 @@ class RunConfig:
         if self.model != other.model:
             return [f"model {self.model}, not {other.model}"]
         ours, theirs = self._identity(), other._identity()
-        return [f"{name} {ours[name]}, not {theirs[name]}" for name in ours if ours[name] != theirs[name]]
+        shared = [name for name in ours if name in theirs]
+        return [f"{name} {ours[name]}, not {theirs[name]}" for name in shared if ours[name] != theirs[name]]
 
     def _identity(self) -> dict[str, Any]:
         names = (
@@ -59,7 +60,7 @@ class RunConfig:
             "precision",
         )
         model, training = self.settings()
-        return {name: getattr(self, name) for name in names} | model.model_dump() | training.model_dump()
+        return {name: getattr(self, name) for name in names} | model.in_effect() | training.in_effect()
 
     def departures(self) -> str:
         changed = differences_from_paper(*self.settings())

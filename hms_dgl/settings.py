@@ -22,6 +22,10 @@ class Settings(BaseModel):
             name = ".".join(map(str, fault["loc"]))
             raise SettingError(f"setting {name}={fault['input']!r}: {fault['msg']}") from None
 
+    def in_effect(self) -> dict[str, Any]:
+        """The values that can change a result."""
+        return self.model_dump()
+
 
 def unknown(kind: str, name: str, known: list[str]) -> SettingError:
     close = get_close_matches(name, known, n=1)

@@ -99,6 +99,8 @@ def test_a_run_saves_a_model_that_knows_its_encoder(folder, tmp_path):
     settings = ["--set", f"pretrained={folder}", "--set", "frozen_layers=1", "--set", "tuned_layers=1"]
     run.main([*TINY_RUN, *settings, "--out", str(tmp_path / "run")])
     assert json.loads((tmp_path / "run/metrics.json").read_text())["test"]["count"] == 80
+    with pytest.raises(StorageError, match="holds a run with tuned_layers 1, not 0"):
+        run.main([*TINY_RUN, *settings[:-2], "--out", str(tmp_path / "run")])
     make_encoder(folder, seed=1)
     with pytest.raises(StorageError, match="no longer has the weights"):
         load_model(tmp_path / "run")
@@ -106,7 +108,7 @@ def test_a_run_saves_a_model_that_knows_its_encoder(folder, tmp_path):
 
 def test_an_unusable_encoder_says_why(varied, folder):
     with pytest.raises(SettingError, match="has 3"):
-        tiny_model(varied, pretrained=str(folder))
+        tiny_model(varied, pretrained=str(folder), tuned_layers=2)
     for file in folder.glob("token*"):
         file.unlink()
     with pytest.raises(SettingError, match="cannot be loaded"):

@@ -1,5 +1,7 @@
 """The settings of HMS. The defaults are the paper's."""
 
+from typing import Any
+
 from pydantic import Field
 
 from hms_dgl.models.word_settings import WordSettings
@@ -16,3 +18,8 @@ class HmsSettings(WordSettings):
     frozen_layers: int | None = Field(default=None, ge=0, description="its lower layers, cached; by default two thirds")
     tuned_layers: int = Field(default=0, ge=0, description="its next layers, which train")
     pretrained_width: int = Field(default=256, ge=1, description="width that its output is projected to")
+
+    def in_effect(self) -> dict[str, Any]:
+        return self.model_dump(
+            exclude=None if self.pretrained else {"frozen_layers", "tuned_layers", "pretrained_width"}
+        )
