@@ -1,5 +1,7 @@
 """The tables of our own presets, and of what each of their ingredients gains."""
 
+from typing import Any
+
 from experiments.report.markdown import table
 from experiments.report.results import DATASETS, Results
 
@@ -15,6 +17,12 @@ _INGREDIENTS = {
     "plausibility": "`plausibility`",
     "reversal": "`reversal`",
 }
+# A virtual machine gives its processor no better name.
+_PROCESSORS = {
+    "AMD EPYC (family 25, model 1)": "Zen 3",
+    "AMD EPYC (family 25, model 17)": "Zen 4",
+    "AMD EPYC (family 26, model 2)": "Zen 5",
+}
 
 
 def accuracies(results: Results) -> str:
@@ -27,11 +35,18 @@ def accuracies(results: Results) -> str:
                 twin_free = f"{100 * test['twin_free']['accuracy']:.1f} of {test['twin_free']['count']:,}"
                 interval = " - ".join(f"{100 * end:.1f}" for end in test["interval"])
                 scores = [f"**{100 * test['accuracy']:.1f}**", interval, twin_free]
-                validation, minutes = f"{100 * run['validation']['accuracy']:.1f}", round(run["train_seconds"] / 60)
-                rows.append([f"{title}, {test['count']:,}", f"`{preset}`", *scores, validation, minutes])
+                validation = f"{100 * run['validation']['accuracy']:.1f}"
+                rows.append([f"{title}, {test['count']:,}", f"`{preset}`", *scores, validation, _training(run)])
     return table(
-        ["problems", "preset", "test", "95% interval", "with no twin in training", "validation", "minutes"], rows
+        ["problems", "preset", "test", "95% interval", "with no twin in training", "validation", "training"], rows
     )
+
+
+def _training(run: dict[str, Any]) -> str:
+    hardware = run["hardware"]
+    processor = _PROCESSORS.get(hardware["processor"], hardware["processor"])
+    machine = f"{hardware['threads']} × {processor}" if hardware["device"] == "cpu" else hardware["device"]
+    return f"{run['train_seconds'] / 60:.0f} min, {machine}, {hardware['precision']}"
 
 
 def ingredients(results: Results) -> str:
