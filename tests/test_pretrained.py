@@ -15,6 +15,7 @@ from hms_dgl.errors import SettingError, StorageError
 from hms_dgl.models.ensemble import Ensemble
 from hms_dgl.models.hms_settings import HmsSettings
 from hms_dgl.models.saving import load_model
+from hms_dgl.pretrained.frozen import FrozenLayers
 from hms_dgl.pretrained.reader import PretrainedReader
 
 transformers = pytest.importorskip("transformers")
@@ -104,6 +105,14 @@ def test_a_run_saves_a_model_that_knows_its_encoder(folder, tmp_path):
     make_encoder(folder, seed=1)
     with pytest.raises(StorageError, match="no longer has the weights"):
         load_model(tmp_path / "run")
+
+
+def test_folds_are_scored_from_the_cache(folder, tmp_path, monkeypatch):
+    command = [*TINY_RUN, "--set", f"pretrained={folder}", "--folds", "2", "--out", str(tmp_path / "run")]
+    run.main([*command, "--no-test"])
+    monkeypatch.delattr(FrozenLayers, "compute")
+    run.main(command)
+    assert json.loads((tmp_path / "run/metrics.json").read_text())["test"]["count"] == 400
 
 
 def test_an_unusable_encoder_says_why(varied, folder):

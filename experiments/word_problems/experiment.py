@@ -48,7 +48,7 @@ class Experiment:
                 self._calibrate(number, folder)
 
     def measure(self, test: bool) -> dict[str, Any]:
-        return Measuring(self.folder, self.data, self.hardware, self.start).metrics(test)
+        return Measuring(self.folder, self.data, self.hardware, self.start, self.cache_dir).metrics(test)
 
     def summary(self, metrics: dict[str, Any], split: str) -> str:
         lines = [table(metrics[split], split, ["by_clauses"])]

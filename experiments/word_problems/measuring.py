@@ -18,6 +18,7 @@ from experiments.word_problems.start import Start
 from experiments.word_problems.task import in_batches, predict
 from hms_dgl.corpus import Corpus
 from hms_dgl.errors import SettingError
+from hms_dgl.models.base import Model
 from hms_dgl.models.saving import load_model
 from preprocess.job import Data
 from preprocess.summary import statistics
@@ -29,6 +30,7 @@ class Measuring:
     data: Data
     hardware: Hardware
     start: Start | None
+    cache_dir: Path
 
     def metrics(self, test: bool) -> dict[str, Any]:
         """What was scored before is kept as it is."""
@@ -59,18 +61,29 @@ class Measuring:
         problems = (self.data.corpus.select(getattr(fold, split)) for fold in self.data.folds)
         return list(zip(self.folder.finished_folds(), problems, strict=True))
 
+    def _model(self, folder: Path) -> Model:
+        """Folds score every problem, so what training cached of them all is worth having."""
+        model = load_model(folder, self.folder.config().model)[0].to(self.hardware.device)
+        if len(self.data.folds) > 1:
+            with self.hardware.arithmetic.forward_pass():
+                model.precompute([self.data.corpus], self.cache_dir)
+        return model
+
     def _outcomes(self, split: str) -> list[Outcome]:
-        path, trusted = self.folder.path / PREDICTIONS[split], self.folder.config().model
+        path = self.folder.path / PREDICTIONS[split]
         if not path.exists():
-            folds = enumerate(self._folds(split), 1)
-            write_rows(path, [one for at, fold in folds for one in try_model(*fold, at, self.hardware, trusted)])
+            outcomes = []
+            for number, (folder, problems) in enumerate(self._folds(split), 1):
+                beams = predict(self._model(folder), problems, self.hardware)
+                outcomes += judge(problems, beams, number, set(TrainingRecord.read(folder).fingerprints))
+            write_rows(path, outcomes)
         return read_rows(path, Outcome, sum(len(getattr(fold, split)) for fold in self.data.folds))
 
     def _parts(self, split: str) -> dict[str, Any]:
         """What the model observes of itself, on the problems whose gold equations it can write."""
         facts = defaultdict[str, list[bool]](list)
         for folder, problems in self._folds(split):
-            model = load_model(folder, self.folder.config().model)[0].to(self.hardware.device)
+            model = self._model(folder)
             if not len(usable := np.flatnonzero([not model.obstacle(example) for example in problems.examples])):
                 continue
             with torch.no_grad(), self.hardware.arithmetic.forward_pass():
