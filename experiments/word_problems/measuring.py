@@ -74,8 +74,7 @@ class Measuring:
         if not path.exists():
             outcomes = []
             for number, (folder, problems) in enumerate(self._folds(split), 1):
-                beams = predict(self._model(folder), problems, self.hardware)
-                outcomes += judge(problems, beams, number, set(TrainingRecord.read(folder).fingerprints))
+                outcomes += _try_loaded(self._model(folder), folder, problems, number, self.hardware)
             write_rows(path, outcomes)
         return read_rows(path, Outcome, sum(len(getattr(fold, split)) for fold in self.data.folds))
 
@@ -104,4 +103,8 @@ def try_model(folder: Path, problems: Corpus, fold: int, hardware: Hardware, tru
         raise SettingError(
             f"the model in {folder} reads {origin.language}, and the problems are in {problems.language}"
         )
+    return _try_loaded(model, folder, problems, fold, hardware)
+
+
+def _try_loaded(model: Model, folder: Path, problems: Corpus, fold: int, hardware: Hardware) -> list[Outcome]:
     return judge(problems, predict(model, problems, hardware), fold, set(TrainingRecord.read(folder).fingerprints))
