@@ -11,10 +11,11 @@ from conftest import TINY_RUN, batch_of, tiny_model, unparsed
 from experiments import run
 from experiments.training.optimiser import Optimiser
 from experiments.training.settings import TrainingSettings
+from experiments.word_problems.task import new_model
 from hms_dgl.errors import SettingError, StorageError
 from hms_dgl.models.ensemble import Ensemble
 from hms_dgl.models.hms_settings import HmsSettings
-from hms_dgl.models.saving import load_model
+from hms_dgl.models.saving import Origin, load_model, save_model
 from hms_dgl.pretrained.frozen import FrozenLayers
 from hms_dgl.pretrained.reader import PretrainedReader
 
@@ -85,6 +86,16 @@ def test_members_of_an_ensemble_share_the_frozen_layers_work(varied, folder, mon
     monkeypatch.delattr(second.pretrained.frozen, "_layers")
     ensemble = Ensemble([first, second])
     torch.testing.assert_close(ensemble(batch_of(ensemble, varied)), expected)
+
+
+def test_members_hold_one_copy_of_the_frozen_layers_and_their_own_tuned_ones(varied, folder, tmp_path):
+    settings = tiny_model(varied, pretrained=str(folder), frozen_layers=1, tuned_layers=1).settings
+    new = new_model("hms", settings, varied, 0, tmp_path, members=2)
+    save_model(tmp_path / "model", new, Origin("hms", "en", "none", ""))
+    for ensemble in (new, load_model(tmp_path / "model")[0], new.extended(settings, varied)):
+        first, second = (member.pretrained for member in ensemble.members)
+        assert first.frozen is second.frozen
+        assert first.tuned[0].expand.weight.data_ptr() != second.tuned[0].expand.weight.data_ptr()
 
 
 def test_tuned_layers_train_at_their_own_rate(varied, folder):

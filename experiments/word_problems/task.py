@@ -18,7 +18,7 @@ from hms_dgl.corpus import Corpus
 from hms_dgl.errors import DataError
 from hms_dgl.graph.indices import Indices
 from hms_dgl.models.base import Model, Prediction, is_right
-from hms_dgl.models.ensemble import Ensemble
+from hms_dgl.models.ensemble import Ensemble, sharing
 from hms_dgl.models.registry import find_model
 from hms_dgl.settings import Settings
 from preprocess.word2vec import word_vectors
@@ -57,7 +57,7 @@ class WordProblems:
 def new_model(name: str, settings: Settings, training: Corpus, seed: int, cache_dir: Path, members: int = 1) -> Model:
     torch.manual_seed(seed)
     model_type, _ = find_model(name)
-    models = [model_type.prepare(settings, training) for _ in range(members)]
+    models = sharing(model_type.prepare(settings, training) for _ in range(members))
     for model in models:
         _start_from_word2vec(model, training, cache_dir)
     return Ensemble.of(models)

@@ -62,6 +62,9 @@ class Model(Learner):
     def precompute(self, problems: Iterable[Corpus], cache_dir: Path) -> None:
         """Before training, cache whatever no epoch will change. Results must not depend on it."""
 
+    def share(self, first: Self) -> None:
+        """As a later member of an ensemble, drop whatever never trains, and use the first member's."""
+
     def settle(self, validation: Corpus, predict: Callable[[Corpus], list[list[Prediction]]]) -> None:
         """After training, choose on validation data what no gradient can, such as a threshold."""
 

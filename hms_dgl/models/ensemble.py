@@ -42,7 +42,7 @@ class Ensemble(Model):
         return self.members[0].describe()
 
     def extended(self, settings: Any, training: Corpus) -> Self:
-        return type(self)([member.extended(settings, training) for member in self.members])
+        return type(self)(sharing(member.extended(settings, training) for member in self.members))
 
     def obstacle(self, example: Example) -> str:
         return self.members[0].obstacle(example)
@@ -71,6 +71,16 @@ class Ensemble(Model):
 
     def predict(self, batch: Any) -> list[list[Prediction]]:
         return [_pooled(beams) for beams in zip(*(member.predict(batch) for member in self.members), strict=True)]
+
+
+def sharing(members: Iterable[Model]) -> list[Model]:
+    """Pass a generator, so that each member frees its copy of a pretrained encoder before the next one loads."""
+    made: list[Model] = []
+    for member in members:
+        if made:
+            member.share(made[0])
+        made.append(member)
+    return made
 
 
 def _pooled(beams: Sequence[list[Prediction]]) -> list[Prediction]:

@@ -109,6 +109,10 @@ class Hms(Model):
             for part in problems:
                 self.pretrained.fill_cache(part.graphs, cache_dir / "pretrained")
 
+    def share(self, first: Self) -> None:
+        if self.pretrained and first.pretrained:
+            self.pretrained.frozen = first.pretrained.frozen
+
     def pretrained_weights(self) -> list[nn.Parameter]:
         return list(self.pretrained.tuned.parameters()) if self.pretrained else []
 

@@ -1,5 +1,6 @@
 """A saved model: a folder with `model.safetensors` and `model.json`. Nothing in it is pickled."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ import safetensors.torch
 
 from hms_dgl.errors import SettingError, StorageError
 from hms_dgl.models.base import Model
-from hms_dgl.models.ensemble import Ensemble
+from hms_dgl.models.ensemble import Ensemble, sharing
 from hms_dgl.models.learner import Learner
 from hms_dgl.models.registry import MODELS, find_learner
 from hms_dgl.storage import read_json, sha256_of, write_bytes, write_json
@@ -60,8 +61,8 @@ def load_learner(folder: Path, trusted: str = "") -> tuple[Learner, Origin]:
         if not weights.is_file() or sha256_of(weights) != content["sha256"]:
             raise StorageError(f"{weights} is missing or damaged: restore it from a copy, or train again")
         model_type, _ = find_learner(origin.model)
-        members: list[Any] = [model_type.restore(content["description"]) for _ in range(content["members"])]
-        model: Learner = Ensemble.of(members)
+        members: Iterator[Any] = (model_type.restore(content["description"]) for _ in range(content["members"]))
+        model: Learner = Ensemble.of(sharing(members))
         model.load_state_dict(safetensors.torch.load_file(weights))
     except (KeyError, TypeError, RuntimeError) as error:
         raise StorageError(f"{folder / 'model.json'} is damaged: it does not describe its weights") from error
