@@ -1,6 +1,7 @@
 """The pretrained word level, on tiny encoders that are made here."""
 
 import json
+import shutil
 import string
 
 import numpy as np
@@ -18,6 +19,7 @@ from hms_dgl.models.hms_settings import HmsSettings
 from hms_dgl.models.saving import Origin, load_model, save_model
 from hms_dgl.pretrained.frozen import FrozenLayers
 from hms_dgl.pretrained.reader import PretrainedReader
+from hms_dgl.solving import confidence
 
 transformers = pytest.importorskip("transformers")
 
@@ -124,6 +126,21 @@ def test_folds_are_scored_from_the_cache(folder, tmp_path, monkeypatch):
     monkeypatch.delattr(FrozenLayers, "compute")
     run.main(command)
     assert json.loads((tmp_path / "run/metrics.json").read_text())["test"]["count"] == 400
+
+
+def test_one_split_is_calibrated_and_scored_from_the_cache_and_does_not_refill_it(folder, tmp_path, monkeypatch):
+    out, cache = tmp_path / "run", tmp_path / "cache"
+    command = [*TINY_RUN, "--set", f"pretrained={folder}", "--cache-dir", str(cache), "--out", str(out)]
+    run.main([*command, "--no-test"])
+    (out / confidence.FILE_NAME).unlink()
+    with monkeypatch.context() as patch:
+        patch.delattr(FrozenLayers, "compute")
+        run.main([*command, "--no-test"])
+    assert (out / confidence.FILE_NAME).exists()
+    shutil.rmtree(cache / "pretrained")
+    run.main(command)
+    assert json.loads((out / "metrics.json").read_text())["test"]["count"] == 80
+    assert not (cache / "pretrained").exists()
 
 
 def test_an_unusable_encoder_says_why(varied, folder):

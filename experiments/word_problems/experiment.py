@@ -22,7 +22,7 @@ from experiments.word_problems.rounds import Rounds, training_split
 from experiments.word_problems.start import Start
 from experiments.word_problems.task import new_model, predict
 from hms_dgl.corpus import Corpus
-from hms_dgl.models.saving import Origin
+from hms_dgl.models.saving import Origin, load_model
 from hms_dgl.solving import confidence
 from hms_dgl.solving.familiarity import Familiarity
 from preprocess.job import Data
@@ -99,5 +99,7 @@ class Experiment:
         familiarity = Familiarity.learn(self.data.corpus.select(fold.train).graphs)
         if self.start and self.start.familiarity:
             familiarity |= self.start.familiarity
-        validation = self.data.corpus.select(fold.validation)
-        calibrate(folder, familiarity, validation, self.hardware, self.config.model, unparsed)
+        model = load_model(folder, self.config.model)[0]
+        with self.hardware.arithmetic.forward_pass():
+            model.recall(self.data.corpus, self.cache_dir)
+        calibrate(folder, model, familiarity, self.data.corpus.select(fold.validation), self.hardware, unparsed)

@@ -62,11 +62,13 @@ class Measuring:
         return list(zip(self.folder.finished_folds(), problems, strict=True))
 
     def _model(self, folder: Path) -> Model:
-        """Folds score every problem, so what training cached of them all is worth having."""
+        """Only folds, which score every problem, are worth filling a lost cache for."""
         model = load_model(folder, self.folder.config().model)[0].to(self.hardware.device)
-        if len(self.data.folds) > 1:
-            with self.hardware.arithmetic.forward_pass():
+        with self.hardware.arithmetic.forward_pass():
+            if len(self.data.folds) > 1:
                 model.precompute([self.data.corpus], self.cache_dir)
+            else:
+                model.recall(self.data.corpus, self.cache_dir)
         return model
 
     def _outcomes(self, split: str) -> list[Outcome]:

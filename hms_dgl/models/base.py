@@ -62,6 +62,9 @@ class Model(Learner):
     def precompute(self, problems: Iterable[Corpus], cache_dir: Path) -> None:
         """Before training, cache whatever no epoch will change. Results must not depend on it."""
 
+    def recall(self, problems: Corpus, cache_dir: Path) -> None:
+        """Take up what is left of what `precompute` cached for these same problems, and compute nothing."""
+
     def share(self, first: Self) -> None:
         """As a later member of an ensemble, drop whatever never trains, and use the first member's."""
 

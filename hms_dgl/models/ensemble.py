@@ -50,6 +50,9 @@ class Ensemble(Model):
     def precompute(self, problems: Iterable[Corpus], cache_dir: Path) -> None:
         self.members[0].precompute(problems, cache_dir)
 
+    def recall(self, problems: Corpus, cache_dir: Path) -> None:
+        self.members[0].recall(problems, cache_dir)
+
     def settle(self, validation: Corpus, predict: Callable[[Corpus], list[list[Prediction]]]) -> None:
         """The members are saved under one description, so they take the first one's choice."""
         self.members[0].settle(validation, predict)

@@ -31,6 +31,7 @@ from hms_dgl.pretrained.reader import Pieces, PretrainedReader
 from hms_dgl.text.problem import Quantity
 
 _DECISIVE = 0.4  # a gate under 0.1 or over 0.9
+_PRETRAINED_CACHE = "pretrained"
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,11 @@ class Hms(Model):
     def precompute(self, problems: Iterable[Corpus], cache_dir: Path) -> None:
         if self.pretrained:
             for part in problems:
-                self.pretrained.fill_cache(part.graphs, cache_dir / "pretrained")
+                self.pretrained.fill_cache(part.graphs, cache_dir / _PRETRAINED_CACHE)
+
+    def recall(self, problems: Corpus, cache_dir: Path) -> None:
+        if self.pretrained:
+            self.pretrained.read_cache(problems.graphs, cache_dir / _PRETRAINED_CACHE)
 
     def share(self, first: Self) -> None:
         if self.pretrained and first.pretrained:

@@ -53,19 +53,31 @@ class FrozenLayers:
         return [states[index] for index in range(len(windows))]
 
     def fill_cache(self, windows: Sequence[Window], folder: Path, device: torch.device) -> None:
-        """A shard is named by all that it was made from. An interrupted job keeps those that it finished."""
-        distinct = list(dict.fromkeys(windows))
-        recipe = FORMAT_VERSION, self.digest, len(self._layers), current_pass().arithmetic.dtype
-        for start in tqdm(range(0, len(distinct), _SHARD_SIZE), "Frozen layers", unit=" shards", delay=5):
-            shard = distinct[start : start + _SHARD_SIZE]
-            path = folder / f"{hashlib.sha256(repr((recipe, shard)).encode()).hexdigest()[:20]}.npy"
+        """An interrupted job keeps the shards that it finished."""
+        for path, shard in tqdm(self._shards(windows, folder), "Frozen layers", unit=" shards", delay=5):
             with cache_lock(folder, path.stem):
                 if not _is_sound(path):
                     with replacing(path) as partial:
                         np.save(partial, torch.cat(self.compute(shard, device)).cpu().numpy())
                     write_json(path.with_suffix(".json"), FORMAT_VERSION, {"sha256": sha256_of(path)})
-            ends = np.cumsum([len(window) for window in shard])
-            self._cached.update(zip(shard, np.split(np.asarray(np.load(path, mmap_mode="r")), ends[:-1]), strict=True))
+            self._map(path, shard)
+
+    def read_cache(self, windows: Sequence[Window], folder: Path) -> None:
+        for path, shard in self._shards(windows, folder):
+            if _is_sound(path):
+                self._map(path, shard)
+
+    def _shards(self, windows: Sequence[Window], folder: Path) -> list[tuple[Path, list[Window]]]:
+        """A shard is named by all that it was made from."""
+        distinct = list(dict.fromkeys(windows))
+        recipe = FORMAT_VERSION, self.digest, len(self._layers), current_pass().arithmetic.dtype
+        shards = (distinct[start : start + _SHARD_SIZE] for start in range(0, len(distinct), _SHARD_SIZE))
+        named = ((hashlib.sha256(repr((recipe, shard)).encode()).hexdigest()[:20], shard) for shard in shards)
+        return [(folder / f"{name}.npy", shard) for name, shard in named]
+
+    def _map(self, path: Path, shard: Sequence[Window]) -> None:
+        ends = np.cumsum([len(window) for window in shard])
+        self._cached.update(zip(shard, np.split(np.asarray(np.load(path, mmap_mode="r")), ends[:-1]), strict=True))
 
 
 def _is_sound(path: Path) -> bool:

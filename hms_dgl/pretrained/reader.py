@@ -63,6 +63,9 @@ class PretrainedReader(nn.Module):
     def fill_cache(self, graphs: GraphTable, folder: Path) -> None:
         self.frozen.fill_cache(self.splitter.windows(graphs)[0], folder, self.mean.device)
 
+    def read_cache(self, graphs: GraphTable, folder: Path) -> None:
+        self.frozen.read_cache(self.splitter.windows(graphs)[0], folder)
+
     @torch.no_grad()
     def standardise(self, graphs: GraphTable) -> None:
         """A few of BERT's dimensions are far larger than the rest."""
