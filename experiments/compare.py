@@ -61,7 +61,7 @@ def _compare_runs(names: Sequence[str], ids: Sequence[str]) -> None:
     folders = [RunFolder(Path(name)) for name in names]
     if len({folder.config().dataset for folder in folders}) > 1:
         raise SettingError("the runs are on different data sets: give problems of your own")
-    split = "test" if all((folder.path / PREDICTIONS["test"]).exists() for folder in folders) else "validation"
+    split = "test" if all(folder.is_tested() for folder in folders) else "validation"
     ours, theirs = ({one.id: one for one in read_rows(own.path / PREDICTIONS[split], Outcome)} for own in folders)
     shared = [problem for problem in ours if problem in theirs]
     if missing := sorted(set(ids) - set(shared)):

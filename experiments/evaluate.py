@@ -35,7 +35,7 @@ def main(words: list[str] | None = None) -> None:
     config = run.config()
     if not (run.path / PREDICTIONS["validation"]).exists():
         raise StorageError(f"{run.path} is not finished: carry on with the command that began it")
-    tested = arguments.dataset or (run.path / PREDICTIONS["test"]).exists()
+    tested = arguments.dataset or run.is_tested()
     split = arguments.split or ("test" if tested else "validation")
     folder = run.path / f"on-{arguments.dataset}-{split}" if arguments.dataset else run.path
     if split == "test" and not tested:

@@ -89,19 +89,22 @@ class RunFolder:
                 write_json(self.path / "config.json", FORMAT_VERSION, asdict(config))
             yield
 
+    def is_tested(self) -> bool:
+        return (self.path / PREDICTIONS["test"]).exists()
+
     def metrics(self) -> dict[str, Any]:
         return read_json(self.path / "metrics.json", FORMAT_VERSION)
 
     def write_metrics(self, metrics: dict[str, Any]) -> None:
         write_json(self.path / "metrics.json", FORMAT_VERSION, metrics)
 
-    def heading(self, weights: int, caveats: list[str]) -> dict[str, Any]:
+    def heading(self, weights: int, caveats: list[str], tested: bool) -> dict[str, Any]:
         """What every `metrics.json` starts with."""
         config, records = self.config(), [TrainingRecord.read(fold) for fold in self.finished_folds()]
         names = ("dataset", "model", "preset", "parser", "parser_version", "seed")
         return {name: getattr(config, name) for name in names} | {
             "folds": len(records),
-            "command": config.command(),
+            "command": config.command() + " --no-test" * (not tested),
             "release": __version__,
             "settings": config.model_settings | config.training_settings,
             "weights": weights,

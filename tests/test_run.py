@@ -38,10 +38,15 @@ def test_a_run_says_what_it_is_and_leaves_its_files(tmp_path, capsys):
 
 def test_no_test_scores_nothing_of_the_test_split_and_loses_nothing(tmp_path, capsys):
     folder = tmp_path / "run"
-    assert "test" not in run(folder, "--no-test")
+    explored = run(folder, "--no-test")
+    assert "test" not in explored
+    assert explored["command"].endswith(" --no-test")
+    rows = [json.loads(line) for line in (folder / "validation_predictions.jsonl").read_text().splitlines()]
+    assert explored["validation"]["wrong_ids"] == [row["id"] for row in rows if not row["right"]] != []
     assert not (folder / "predictions.jsonl").exists()
     tested = run(folder)
     assert "trained already" in capsys.readouterr().out
+    assert "--no-test" not in tested["command"]
     assert run(folder, "--no-test") == tested
 
 

@@ -79,6 +79,16 @@ def test_the_report_needs_only_results(folder, tmp_path, capsys):
         report.main(["--results", str(tmp_path / "report")])
 
 
+def test_an_ingredients_gain_is_paired_on_validation_problems(tmp_path):
+    (tmp_path / "ingredients").mkdir()
+    for name, right, wrong, seconds in (("all", "abc", "d", 600), ("reversal", "a", "bcd", 420)):
+        validation = {"accuracy": len(right) / 4, "right_ids": list(right), "wrong_ids": list(wrong)}
+        metrics = {"format_version": 1, "train_seconds": seconds, "validation": validation}
+        (tmp_path / f"ingredients/{name}.json").write_text(json.dumps(metrics))
+    rows = report.tables_of(Results(tmp_path))["ingredients"].splitlines()[2:]
+    assert rows == ["| nothing | 75.0 | 10 |  |", "| `reversal` | 25.0 | 7 | +50.0 ± 91.9 |"]
+
+
 def test_the_docs_show_the_committed_results():
     tables, pages = report.tables_of(Results(ROOT / "results")), [page.read_text() for page in ROOT.glob("docs/*.md")]
     assert sorted(re.findall(r"<!-- report: (\S+)", "".join(pages))) == sorted(name for name in tables if tables[name])

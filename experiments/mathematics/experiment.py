@@ -59,7 +59,7 @@ class MathematicsExperiment:
         path = self.folder.path
         model, record = load_learner(path, self.config.model)[0], TrainingRecord.read(path)
         assert isinstance(model, Transformer)
-        metrics = self.folder.heading(model.weight_count(), self.data.caveats)
+        metrics = self.folder.heading(model.weight_count(), self.data.caveats, test or self.folder.is_tested())
         metrics |= {"data_digest": self.data.digest, "training_questions": len(self.data.splits["train"])}
         for kind, name in PREDICTIONS.items():
             splits = [split for split, (_, own) in _SCORED.items() if own == kind and split in self.data.splits]

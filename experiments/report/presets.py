@@ -1,9 +1,11 @@
 """The tables of our own presets, and of what each of their ingredients gains."""
 
+import statistics
 from typing import Any
 
 from experiments.report.markdown import table
-from experiments.report.results import DATASETS, Results
+from experiments.report.pairing import Difference
+from experiments.report.results import DATASETS, Results, Runs
 
 # A run in results/ingredients/ is named for what it lacks, and `all` lacks nothing.
 _INGREDIENTS = {
@@ -52,11 +54,14 @@ def _training(run: dict[str, Any]) -> str:
 def ingredients(results: Results) -> str:
     whole, rows = results.runs("ingredients", "all"), []
     for name, title in _INGREDIENTS.items():
-        lacking = results.runs("ingredients", name)
-        with_it, without = (runs.mean("validation", "accuracy") for runs in (whole, lacking))
-        if with_it is not None and without is not None:
-            rows.append([title, lacking.percent("validation"), f"{100 * (with_it - without):+.1f}"])
+        if whole and (lacking := results.runs("ingredients", name)):
+            gain = Difference.of(whole.by_problem("validation"), lacking.by_problem("validation"))
+            rows.append([title, lacking.percent("validation"), _minutes(lacking), str(gain)])
     return table(
-        ["ingredient", "validation without it", "its gain"],
-        rows and [["all of them", whole.percent("validation"), ""], *rows],
+        ["the run lacks", "validation", "minutes", "the ingredient's gain"],
+        rows and [["nothing", whole.percent("validation"), _minutes(whole), ""], *rows],
     )
+
+
+def _minutes(runs: Runs) -> str:
+    return f"{statistics.fmean(runs.values('train_seconds')) / 60:.0f}"

@@ -40,12 +40,12 @@ class Runs:
             return f"{values[0]:.1f}" if values else ""
         return f"{statistics.fmean(values):.1f} ± {statistics.stdev(values):.1f}"
 
-    def by_problem(self) -> dict[str, float]:
-        """The share of the seeds that got each test problem right."""
+    def by_problem(self, split: str = "test") -> dict[str, float]:
+        """The share of the seeds that got each problem right."""
         verdicts = defaultdict(list)
-        for test in self.values("test"):
+        for scores in self.values(split):
             for key in ("right_ids", "wrong_ids"):
-                for problem in test[key]:
+                for problem in scores[key]:
                     verdicts[problem].append(key == "right_ids")
         return {problem: statistics.fmean(own) for problem, own in verdicts.items()}
 

@@ -38,15 +38,12 @@ class Measuring:
 
         config, path, folds = self.folder.config(), self.folder.path, self.folder.finished_folds()
         records = [TrainingRecord.read(fold) for fold in folds]
-        metrics = self.folder.heading(load_model(folds[0], config.model)[0].weight_count(), self.data.caveats)
-        metrics |= {"statistics": statistics(self.data.corpus), "validation": score(self._outcomes("validation"))}
-        if test or (path / PREDICTIONS["test"]).exists():
-            outcomes = self._outcomes("test")
-            metrics["test"] = score(outcomes) | {
-                "right_ids": [outcome.id for outcome in outcomes if outcome.right],
-                "wrong_ids": [outcome.id for outcome in outcomes if not outcome.right],
-            }
-        split = "test" if "test" in metrics else "validation"
+        test = test or self.folder.is_tested()
+        metrics = self.folder.heading(load_model(folds[0], config.model)[0].weight_count(), self.data.caveats, test)
+        metrics |= {"statistics": statistics(self.data.corpus), "validation": self._scored("validation")}
+        if test:
+            metrics["test"] = self._scored("test")
+        split = "test" if test else "validation"
         metrics[split]["parts"] = self._parts(split)
         if start := self.start:
             metrics["before"] = {own: self._before(start, own) for own in PREDICTIONS if own in metrics}
@@ -56,6 +53,14 @@ class Measuring:
         plot_accuracy(path, metrics[split], f"{config.model} on {Path(config.dataset).name}, {split}")
         plot_learning_curve(path, [record.history for record in records])
         return metrics
+
+    def _scored(self, split: str) -> dict[str, Any]:
+        """With each problem's verdict, so that two runs can be paired."""
+        outcomes = self._outcomes(split)
+        return score(outcomes) | {
+            "right_ids": [outcome.id for outcome in outcomes if outcome.right],
+            "wrong_ids": [outcome.id for outcome in outcomes if not outcome.right],
+        }
 
     def _folds(self, split: str) -> list[tuple[Path, Corpus]]:
         problems = (self.data.corpus.select(getattr(fold, split)) for fold in self.data.folds)
