@@ -1,6 +1,5 @@
 """The tables of our own presets, and of what each of their ingredients gains."""
 
-import statistics
 from typing import Any
 
 from experiments.report.markdown import table
@@ -9,12 +8,13 @@ from experiments.report.results import DATASETS, Results, Runs
 
 # A run in results/ingredients/ is named for what it lacks, and `all` lacks nothing.
 _INGREDIENTS = {
-    "adam": "Muon, against Adam alone",
+    "adam": "Muon; Adam has a rate of 0.003",
     "layers": "a second GRU layer",
     "spelling": "`spelling`",
     "relations": "`relations`",
     "number_features": "`number_features`",
     "matches": "`matches`",
+    "word_features": "all four of those word features",
     "role_loss": "`role_loss`",
     "plausibility": "`plausibility`",
     "reversal": "`reversal`",
@@ -52,16 +52,15 @@ def _training(run: dict[str, Any]) -> str:
 
 
 def ingredients(results: Results) -> str:
+    def row(title: str, runs: Runs, gain: str) -> list[str]:
+        return [title, runs.percent("validation"), gain, "; ".join(map(_training, runs.each))]
+
     whole, rows = results.runs("ingredients", "all"), []
     for name, title in _INGREDIENTS.items():
         if whole and (lacking := results.runs("ingredients", name)):
             gain = Difference.of(whole.by_problem("validation"), lacking.by_problem("validation"))
-            rows.append([title, lacking.percent("validation"), _minutes(lacking), str(gain)])
+            rows.append(row(title, lacking, str(gain)))
     return table(
-        ["the run lacks", "validation", "minutes", "the ingredient's gain"],
-        rows and [["nothing", whole.percent("validation"), _minutes(whole), ""], *rows],
+        ["the run lacks", "validation", "the ingredient's gain", "training"],
+        rows and [row("nothing", whole, ""), *rows],
     )
-
-
-def _minutes(runs: Runs) -> str:
-    return f"{statistics.fmean(runs.values('train_seconds')) / 60:.0f}"
