@@ -80,16 +80,16 @@ def test_the_report_needs_only_results(folder, tmp_path, capsys):
 
 
 def test_an_ingredients_gain_is_paired_on_validation_problems(tmp_path):
-    (tmp_path / "ingredients").mkdir()
+    (tmp_path / "ingredients-mawps").mkdir()
     for name, right, wrong, seconds in (("all", "abc", "d", 600), ("reversal", "a", "bcd", 420)):
         validation = {"accuracy": len(right) / 4, "right_ids": list(right), "wrong_ids": list(wrong)}
         hardware = {"device": "cuda", "processor": "any", "threads": 1, "precision": "float32"}
         metrics = {"format_version": 1, "train_seconds": seconds, "validation": validation, "hardware": hardware}
-        (tmp_path / f"ingredients/{name}.json").write_text(json.dumps(metrics))
+        (tmp_path / f"ingredients-mawps/{name}.json").write_text(json.dumps(metrics))
     rows = report.tables_of(Results(tmp_path))["ingredients"].splitlines()[2:]
     assert rows == [
-        "| nothing | 75.0 |  | 10 min, cuda, float32 |",
-        "| `reversal` | 25.0 | +50.0 ± 91.9 | 7 min, cuda, float32 |",
+        "| MAWPS | nothing | 75.0 |  | 10 min, cuda, float32 |",
+        "| MAWPS | `reversal` | 25.0 | +50.0 ± 91.9 | 7 min, cuda, float32 |",
     ]
 
 

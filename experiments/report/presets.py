@@ -6,7 +6,7 @@ from experiments.report.markdown import table
 from experiments.report.pairing import Difference
 from experiments.report.results import DATASETS, Results, Runs
 
-# A run in results/ingredients/ is named for what it lacks, and `all` lacks nothing.
+# A run in results/ingredients-DATASET/ is named for what it lacks, and `all` lacks nothing.
 _INGREDIENTS = {
     "adam": "Muon; Adam has a rate of 0.003",
     "layers": "a second GRU layer",
@@ -52,15 +52,17 @@ def _training(run: dict[str, Any]) -> str:
 
 
 def ingredients(results: Results) -> str:
+    rows = [[title, *row] for dataset, title in DATASETS.items() for row in _gains(results, f"ingredients-{dataset}")]
+    return table(["problems", "the run lacks", "validation", "the ingredient's gain", "training"], rows)
+
+
+def _gains(results: Results, folder: str) -> list[list[str]]:
     def row(title: str, runs: Runs, gain: str) -> list[str]:
         return [title, runs.percent("validation"), gain, "; ".join(map(_training, runs.each))]
 
-    whole, rows = results.runs("ingredients", "all"), []
+    whole, rows = results.runs(folder, "all"), []
     for name, title in _INGREDIENTS.items():
-        if whole and (lacking := results.runs("ingredients", name)):
+        if whole and (lacking := results.runs(folder, name)):
             gain = Difference.of(whole.by_problem("validation"), lacking.by_problem("validation"))
             rows.append(row(title, lacking, str(gain)))
-    return table(
-        ["the run lacks", "validation", "the ingredient's gain", "training"],
-        rows and [row("nothing", whole, ""), *rows],
-    )
+    return rows and [row("nothing", whole, ""), *rows]
