@@ -43,7 +43,7 @@ def test_batches_prepared_ahead_keep_their_order():
 
 @pytest.mark.parametrize(("flags", "dtype"), [("avx2 avx512_bf16", torch.bfloat16), ("avx2 avx512f", torch.float32)])
 def test_precision_follows_the_processor(monkeypatch, flags, dtype):
-    monkeypatch.setattr("experiments.training.hardware._cpu_fact", lambda _: flags)
+    monkeypatch.setattr("experiments.training.hardware.cpu_fact", lambda _: flags)
     assert Hardware.choose("cpu").arithmetic.dtype == dtype
 
 
@@ -51,7 +51,7 @@ def test_precision_follows_the_processor(monkeypatch, flags, dtype):
     "asked", [{"device": "cuda:99"}, {"device": "gpu"}, {"device": "cpu", "precision": "bfloat16"}]
 )
 def test_what_is_asked_for_never_falls_back(monkeypatch, asked):
-    monkeypatch.setattr("experiments.training.hardware._cpu_fact", lambda _: "avx2")
+    monkeypatch.setattr("experiments.training.hardware.cpu_fact", lambda _: "avx2")
     with pytest.raises(SettingError, match=list(asked.values())[-1]):
         Hardware.choose(**asked)
 

@@ -10,6 +10,7 @@ from hms_dgl.ops.arithmetic import Arithmetic
 from hms_dgl.ops.attention import attend
 from hms_dgl.ops.dropout import Dropout
 from hms_dgl.ops.gru import BiGru
+from hms_dgl.ops.processor import is_intel
 from hms_dgl.ops.products import product, weight_gradient
 
 
@@ -43,10 +44,14 @@ def test_the_gru_is_torchs(lengths):
     torch.testing.assert_close(ours, theirs)
 
 
-@pytest.mark.parametrize(("dtype", "tolerance"), [(torch.float32, 1e-5), (torch.bfloat16, 1e-2)])
+@pytest.mark.parametrize(
+    ("dtype", "tolerance", "by_mkl"),
+    [(torch.float32, 1e-5, False), (torch.float32, 1e-5, True), (torch.bfloat16, 1e-2, True)],
+)
 @pytest.mark.parametrize("count", [0, 1, 16, 203, 1100])
 @pytest.mark.parametrize(("inputs", "outputs"), [(24, 40), (40, 1)])
-def test_products_at_every_padding(count, inputs, outputs, dtype, tolerance):
+def test_products_at_every_padding(count, inputs, outputs, dtype, tolerance, by_mkl, monkeypatch):
+    monkeypatch.setattr("hms_dgl.ops.products._MKL_IS_FASTER", by_mkl)
     torch.manual_seed(0)
     rows, gradients, weight = torch.randn(count, inputs), torch.randn(count, outputs), torch.randn(outputs, inputs)
     for found, expected in [
@@ -56,6 +61,21 @@ def test_products_at_every_padding(count, inputs, outputs, dtype, tolerance):
     ]:
         assert found.shape == expected.shape
         assert (found - expected).norm() <= tolerance * expected.norm()
+
+
+@pytest.mark.parametrize(
+    ("vendor", "description", "expected"),
+    [
+        ("GenuineIntel", "x86_64", True),
+        ("AuthenticAMD", "x86_64", False),
+        ("", "Intel64 Family 6 Model 85 Stepping 7, GenuineIntel", True),  # Windows
+        ("", "arm", False),
+    ],
+)
+def test_the_processors_maker_is_recognised(vendor, description, expected, monkeypatch):
+    monkeypatch.setattr("hms_dgl.ops.processor.cpu_fact", {"vendor_id": vendor}.get)
+    monkeypatch.setattr("platform.processor", lambda: description)
+    assert is_intel() == expected
 
 
 def test_dropout_drops_its_share_and_keeps_the_mean():

@@ -4,7 +4,6 @@ import argparse
 import os
 import platform
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -13,6 +12,7 @@ from experiments.training.memory import keep_freed_memory, peak_memory_mb
 from hms_dgl.errors import SettingError
 from hms_dgl.graph.backend import dgl
 from hms_dgl.ops.arithmetic import Arithmetic, Kernels
+from hms_dgl.ops.processor import cpu_fact
 from preprocess.options import core_count, positive
 
 
@@ -74,7 +74,7 @@ class Hardware:
 def has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.get_device_capability(device)[0] >= 8
-    return bool({"avx512_bf16", "amx_bf16"} & set(_cpu_fact("flags").split()))
+    return bool({"avx512_bf16", "amx_bf16"} & set(cpu_fact("flags").split()))
 
 
 def _device(name: str) -> torch.device:
@@ -90,12 +90,6 @@ def _device(name: str) -> torch.device:
 
 
 def _processor() -> str:
-    name = _cpu_fact("model name") or platform.processor() or platform.machine()
-    family = _cpu_fact("cpu family")
-    return f"{name} (family {family}, model {_cpu_fact('model')})" if family else name
-
-
-def _cpu_fact(label: str) -> str:
-    source = Path("/proc/cpuinfo")
-    pairs = (line.partition(":") for line in source.read_text().splitlines()) if source.exists() else ()
-    return next((value.strip() for key, _, value in pairs if key.strip() == label), "")
+    name = cpu_fact("model name") or platform.processor() or platform.machine()
+    family = cpu_fact("cpu family")
+    return f"{name} (family {family}, model {cpu_fact('model')})" if family else name

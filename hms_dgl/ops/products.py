@@ -1,22 +1,26 @@
 """Matrix products, by the fastest route that torch has.
 
-On a CPU torch gives float32 products to MKL, which on AMD's recent processors runs at half of oneDNN's rate. So we
-call oneDNN ourselves. It spends about 2.5 ms and 400 KB on a kernel for each new shape, so rows are padded to a few
-sizes.
+On a CPU torch gives float32 products to MKL, which on AMD's recent processors runs at half of oneDNN's rate. There we
+call oneDNN ourselves. On Intel's, MKL is the faster, by several times for a few rows. oneDNN, which also serves
+bfloat16, spends about 2.5 ms and 400 KB on a kernel for each new shape, so its rows are padded to a few sizes.
 """
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
+from hms_dgl.ops.processor import is_intel
+
 _HAS_ONEDNN = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512") and torch.backends.mkldnn.is_available()
+# By the maker and not by a timing, so that a machine gives the same result every time.
+_MKL_IS_FASTER = torch.backends.mkl.is_available() and is_intel()
 _FEW = 5  # rows, for which oneDNN's set-up costs more than it saves; one problem's search has no more
 _CHUNK = 512  # rows that stay in the processor's cache while they are transposed
 
 
 def product(rows: Tensor, matrix: Tensor) -> Tensor:
     """`rows @ matrix.T` in the matrix's precision. The matrix is contiguous, or the transpose of one that is."""
-    if not rows.is_cpu or (len(rows) <= _FEW and matrix.dtype == torch.float32):
+    if not rows.is_cpu or (matrix.dtype == torch.float32 and (_MKL_IS_FASTER or len(rows) <= _FEW)):
         return functional.linear(rows.to(matrix.dtype), matrix)
     padded = _padded(rows, matrix.dtype)
     if _HAS_ONEDNN and matrix.dtype == torch.float32 and len(rows):
@@ -27,7 +31,7 @@ def product(rows: Tensor, matrix: Tensor) -> Tensor:
 
 def weight_gradient(gradients: Tensor, inputs: Tensor, dtype: torch.dtype) -> Tensor:
     """`gradients.T @ inputs` in `dtype`."""
-    if not (inputs.is_cpu and len(inputs)):
+    if not (inputs.is_cpu and len(inputs)) or (dtype == torch.float32 and _MKL_IS_FASTER):
         return gradients.to(dtype).T @ inputs.to(dtype)
     if not (_HAS_ONEDNN and dtype == torch.float32):
         return _padded(gradients, dtype).T @ _padded(inputs, dtype)
