@@ -48,6 +48,22 @@ def test_a_problem_does_not_depend_on_its_batch(varied, name):
         assert {one.template: one.score for one in alone} == pytest.approx({one.template: one.score for one in beam})
 
 
+@pytest.mark.parametrize("name", ["dns", "math-en"])
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float64])  # torch fuses only the first
+def test_an_encoder_reads_a_padded_table_as_it_does_a_packed_one(varied, name, dtype):
+    model = tiny_model(varied, name=name, layers=2).to(dtype)
+    encoder, text = model.encoder, batch_of(model, varied).text
+    assert not text.grid.real.all()
+    words = torch.randn(*text.grid.real.shape, model.settings.embedding, dtype=dtype, requires_grad=True)
+    found = []
+    for way in (encoder.by_layer, encoder.packed):
+        outputs, ends = way(text, words)
+        values = torch.cat([part.flatten() for part in (outputs, *ends)])
+        loss = values @ torch.randn(len(values), generator=torch.Generator().manual_seed(1), dtype=dtype)
+        found.append([values, *torch.autograd.grad(loss, [words, *encoder.parameters()])])
+    torch.testing.assert_close(*found, rtol=1e-4, atol=1e-4)
+
+
 @pytest.mark.parametrize("name", BASELINES)
 def test_a_run_serves_the_solver(name, tmp_path):
     run.main([*TINY_RUN, "--model", name, "--preset", "study", "--out", str(tmp_path / "run")])

@@ -6,28 +6,13 @@ import torch
 from torch import Tensor, nn
 
 from hms_dgl.baselines.notations import from_bracketed, to_bracketed
-from hms_dgl.baselines.padded import Padded, State, between_layers, read_table
+from hms_dgl.baselines.recurrent import GruEncoder
 from hms_dgl.baselines.sequence_decoder import END
 from hms_dgl.baselines.sequence_model import SequenceModel
 from hms_dgl.expressions.templates import Template
 from hms_dgl.expressions.tree import OPERATORS
-from hms_dgl.models.word_settings import WordSettings
-from hms_dgl.ops.dropout import Dropout
 
 OPEN, CLOSE = len(OPERATORS) + 1, len(OPERATORS) + 2  # columns; the operators lie before them, and numbers after
-
-
-class GruEncoder(nn.Module):
-    """One direction. Its last state starts both h and c of the decoder."""
-
-    def __init__(self, settings: WordSettings) -> None:
-        super().__init__()
-        self.layers = nn.GRU(settings.embedding, settings.hidden, **between_layers(settings, settings.encoder_dropout))
-        self.dropout = Dropout(settings.encoder_dropout)
-
-    def forward(self, text: Padded, words: Tensor) -> tuple[Tensor, State]:
-        outputs, last = read_table(self.layers, self.dropout(words), text.lengths)
-        return outputs, (last, last)
 
 
 class Dns(SequenceModel):

@@ -5,7 +5,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from hms_dgl.baselines.math_en import MathEn
-from hms_dgl.baselines.padded import BiLstm, Padded, State
+from hms_dgl.baselines.padded import Padded
+from hms_dgl.baselines.recurrent import BiLstm, State
 from hms_dgl.models.word_settings import WordSettings
 from hms_dgl.ops.dropout import Dropout
 from hms_dgl.ops.linear import Linear

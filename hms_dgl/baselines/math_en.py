@@ -7,7 +7,7 @@ from torch import nn
 
 from hms_dgl.baselines.normal_form import normal_form
 from hms_dgl.baselines.notations import from_postfix, to_postfix
-from hms_dgl.baselines.padded import BiLstm
+from hms_dgl.baselines.recurrent import BiLstm
 from hms_dgl.baselines.sequence_model import SequenceModel
 from hms_dgl.expressions.templates import Template
 from hms_dgl.expressions.tree import OPERATORS

@@ -1,21 +1,15 @@
-"""A batch of problems as a table of words, and the recurrent layers that read it without its padding."""
+"""A batch of problems as a table of words, for the models that read them so."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 import torch
-from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
+from torch import Tensor
 
 from hms_dgl.corpus import Corpus
 from hms_dgl.graph.indices import owners, positions
 from hms_dgl.graph.table import NO_QUANTITY
 from hms_dgl.models.vocabulary import Vocabulary
-from hms_dgl.models.word_settings import WordSettings
-from hms_dgl.ops.dropout import Dropout
 from hms_dgl.ops.grid import Grid
-
-State = tuple[Tensor, Tensor]  # an LSTM's h and c, each (layers, problems, hidden)
 
 
 @dataclass(frozen=True)
@@ -52,32 +46,6 @@ class Padded:
 
     def at_quantities(self, table: Tensor) -> Tensor:  # (problems, words, width) -> (problems, quantities, width)
         return table.gather(1, self.quantity_words[:, :, None].expand(-1, -1, table.shape[2]))
-
-
-def read_table(layers: nn.RNNBase, table: Tensor, lengths: Tensor, start: State | None = None) -> tuple[Tensor, Any]:
-    """Each step's output, and each line's state at its own end."""
-    outputs, ends = layers(pack_padded_sequence(table, lengths, batch_first=True, enforce_sorted=False), start)
-    return pad_packed_sequence(outputs, batch_first=True)[0], ends
-
-
-def between_layers(settings: WordSettings, rate: float) -> dict[str, Any]:
-    """torch warns of dropout between the layers of a single one."""
-    return {"num_layers": settings.layers, "dropout": rate * (settings.layers > 1), "batch_first": True}
-
-
-class BiLstm(nn.Module):
-    """Each direction is half of `hidden` wide, and the two are joined."""
-
-    def __init__(self, settings: WordSettings) -> None:
-        super().__init__()
-        stack = between_layers(settings, settings.encoder_dropout)
-        self.layers = nn.LSTM(settings.embedding, settings.hidden // 2, bidirectional=True, **stack)
-        self.dropout = Dropout(settings.encoder_dropout)
-
-    def forward(self, text: Padded, words: Tensor) -> tuple[Tensor, State]:  # -> (problems, words, hidden)
-        outputs, ends = read_table(self.layers, self.dropout(words), text.lengths)
-        state, cell = (torch.cat([end[0::2], end[1::2]], dim=2) for end in ends)
-        return outputs, (state, cell)
 
 
 def dot_attention(queries: Tensor, words: Tensor, real: Tensor) -> Tensor:

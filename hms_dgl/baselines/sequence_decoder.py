@@ -10,7 +10,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from hms_dgl.baselines.padded import State, between_layers, dot_attention
+from hms_dgl.baselines.padded import dot_attention
+from hms_dgl.baselines.recurrent import State, between_layers
 from hms_dgl.models.word_settings import WordSettings
 from hms_dgl.ops.dropout import Dropout
 from hms_dgl.ops.linear import Linear

@@ -12,7 +12,8 @@ from pydantic import Field
 from torch import Tensor, nn
 from torch.nn import functional
 
-from hms_dgl.baselines.padded import Padded, State, read_table
+from hms_dgl.baselines.padded import Padded
+from hms_dgl.baselines.recurrent import State, read_packed
 from hms_dgl.baselines.sequence_decoder import END, Context, SequenceDecoder
 from hms_dgl.baselines.significance import Significance
 from hms_dgl.corpus import Corpus, Example
@@ -142,7 +143,7 @@ class SequenceModel(Model):
         assert batch.targets
         targets, grid, decoder = batch.targets, batch.targets.grid, self.decoder
         context, start, logits = self.encode(batch.text, targets.significant)
-        states, _ = read_table(decoder.layers, decoder.embed(context, targets.previous), targets.lengths, start)
+        states, _ = read_packed(decoder.layers, decoder.embed(context, targets.previous), targets.lengths, start)
         legal = grid.flat(self.rules(targets.previous, context.rows.shape[1]))
         symbols = decoder.log_probabilities(context, states, grid.cells, legal)
         right = grid.table(symbols.masked_fill(~targets.accepted, -torch.inf).logsumexp(1)) * grid.real

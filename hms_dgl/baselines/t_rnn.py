@@ -12,7 +12,8 @@ from torch import Tensor, nn
 
 from hms_dgl.baselines.math_en import MathEn
 from hms_dgl.baselines.normal_form import normal_form
-from hms_dgl.baselines.padded import BiLstm, Padded, dot_attention
+from hms_dgl.baselines.padded import Padded, dot_attention
+from hms_dgl.baselines.recurrent import BiLstm
 from hms_dgl.baselines.sequence_model import Batch, Beam, SequenceSettings
 from hms_dgl.corpus import Corpus
 from hms_dgl.expressions.templates import Template, places_of
