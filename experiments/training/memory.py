@@ -5,8 +5,16 @@ import gc
 import platform
 import resource
 import sys
+from functools import cache
 
 _TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # mallopt's names for them
+_MOST_KEPT = 768 << 20  # bytes
+
+
+class _HeapFacts(ctypes.Structure):
+    """glibc's `struct mallinfo2`."""
+
+    _fields_ = (("before", ctypes.c_size_t * 8), ("free_bytes", ctypes.c_size_t), ("after", ctypes.c_size_t))
 
 
 def keep_freed_memory() -> None:
@@ -14,6 +22,18 @@ def keep_freed_memory() -> None:
     if libc := _glibc():
         libc.mallopt(_TRIM_THRESHOLD, 1 << 30)
         libc.mallopt(_MMAP_THRESHOLD, 1 << 28)
+
+
+def limit_kept_memory() -> None:
+    """Once much is kept, a large block that fits no hole is mapped on its own, and the heap stops growing.
+
+    oneDNN's LSTM takes a large block of another size for each batch, and the holes would add up to gigabytes.
+    """
+    libc = _glibc()
+    if libc and hasattr(libc, "mallinfo2"):  # since glibc 2.33
+        libc.mallinfo2.restype = _HeapFacts
+        if libc.mallinfo2().free_bytes > _MOST_KEPT:
+            libc.mallopt(_MMAP_THRESHOLD, 1 << 24)
 
 
 def return_freed_memory() -> None:
@@ -29,5 +49,6 @@ def peak_memory_mb(usage: resource.struct_rusage | None = None) -> float:
     )
 
 
+@cache
 def _glibc() -> ctypes.CDLL | None:
     return ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None

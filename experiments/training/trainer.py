@@ -15,6 +15,7 @@ from tqdm import tqdm
 
 from experiments.training.batching import loaded, shuffled_batches
 from experiments.training.hardware import Hardware
+from experiments.training.memory import limit_kept_memory
 from experiments.training.optimiser import Optimiser
 from experiments.training.resume import Epoch, ResumePoint, best_epoch
 from experiments.training.settings import TrainingSettings
@@ -90,6 +91,7 @@ class Trainer:
             # DistributedDataParallel averages over processes, and we want the mean over examples.
             (loss * (self._world.size / len(plan[index]))).backward()
             self._optimiser.update(first_step + index)
+            limit_kept_memory()
             yield loss.detach()
 
     def _epoch(self, epoch: int, progress: "tqdm[Any]") -> Epoch:
