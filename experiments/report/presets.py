@@ -18,12 +18,14 @@ _INGREDIENTS = {
     "role_loss": "`role_loss`",
     "plausibility": "`plausibility`",
     "reversal": "`reversal`",
+    "reversal_relations_layers": "`reversal`, `relations` and the second GRU layer together",
 }
 # A virtual machine gives its processor no better name.
 _PROCESSORS = {
     "AMD EPYC (family 25, model 1)": "Zen 3",
     "AMD EPYC (family 25, model 17)": "Zen 4",
     "AMD EPYC (family 26, model 2)": "Zen 5",
+    "Intel(R) Xeon(R) Processor @ 2.00GHz (family 6, model 85)": "Skylake",
 }
 
 
