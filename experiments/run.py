@@ -46,10 +46,13 @@ def main(words: list[str] | None = None) -> None:
             config = replace(config, seed=seed)
             out = arguments.out / f"seed-{seed}" if arguments.out and arguments.seeds else arguments.out
             folder = RunFolder(out or config.default_folder())
+            kept = folder.as_finished(config)
+            if changes := kept.differences(config):
+                world.say(f"{folder.path} was trained with {'; '.join(changes)}. To train anew, give another --out.")
             experiment = (
-                Experiment(config, data, folder, hardware, world, options.cache_dir)
+                Experiment(kept, data, folder, hardware, world, options.cache_dir)
                 if isinstance(data, Data)
-                else MathematicsExperiment(config, data, folder, hardware, world)
+                else MathematicsExperiment(kept, data, folder, hardware, world)
             )
             if metrics := _carry_out(experiment, split):
                 accuracies.append(metrics[split]["accuracy"])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -70,6 +70,15 @@ class RunFolder:
             raise StorageError(f"{self.path} is not a run's folder: it has no config.json")
         with _fields_of(self.path / "config.json") as content:
             return RunConfig(**{name: content[name] for name in RunConfig.__annotations__ if name in content})
+
+    def as_finished(self, config: RunConfig) -> RunConfig:
+        """If this same command has finished here, its settings stand, though the preset may have changed since."""
+        if not (self.path / "metrics.json").is_file() or not (self.path / "config.json").is_file():
+            return config
+        stored = self.config()
+        if (stored.model, stored.preset, stored.overrides) != (config.model, config.preset, config.overrides):
+            return config
+        return replace(config, model_settings=stored.model_settings, training_settings=stored.training_settings)
 
     @contextmanager
     def claimed(self, config: RunConfig) -> Iterator[None]:

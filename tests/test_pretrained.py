@@ -73,10 +73,10 @@ def test_the_end_of_a_long_text_is_read(folder):
 def test_the_cache_changes_no_result_and_is_rebuilt_if_damaged(varied, folder, tmp_path):
     model = tiny_model(varied, pretrained=str(folder), frozen_layers=1, tuned_layers=1)
     uncached, part = model(batch_of(model, varied)), varied.select(np.arange(1, len(varied), 2))
-    model.precompute([part], tmp_path)
+    model.precompute(part, tmp_path)
     (shard,) = tmp_path.rglob("*.npy")
     shard.write_bytes(shard.read_bytes()[:-999] + bytes(999))
-    model.precompute([part], tmp_path)
+    model.precompute(part, tmp_path)
     assert not batch_of(model, part).pieces.uncached
     assert batch_of(model, varied).pieces.uncached
     torch.testing.assert_close(model(batch_of(model, varied)), uncached, atol=1e-2, rtol=0)

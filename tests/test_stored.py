@@ -12,6 +12,7 @@ from experiments.rows import read_rows
 from experiments.word_problems.measuring import try_model
 from experiments.word_problems.outcomes import Outcome
 from hms_dgl import Solver
+from hms_dgl.errors import StorageError
 from hms_dgl.models import saving
 
 STORED = ROOT / "tests/stored"
@@ -54,3 +55,22 @@ def test_a_stored_run_is_evaluated_and_is_taken_as_finished(folder, tmp_path, ca
     run.main([*metrics["command"].split()[3:], "--threads", "1", "--workers", "1", "--out", str(copy)])
     assert "trained already" in capsys.readouterr().out
     assert json.loads((copy / "metrics.json").read_text())["test"]["accuracy"] == metrics["test"]["accuracy"]
+
+
+def rerun(copy):
+    command = json.loads((STORED / "format-1/hms/metrics.json").read_text())["command"]
+    run.main([*command.split()[3:], "--threads", "1", "--workers", "1", "--out", str(copy)])
+
+
+def test_a_finished_run_keeps_the_settings_that_its_preset_has_lost(tmp_path, capsys):
+    copy = shutil.copytree(STORED / "format-1/hms", tmp_path / "run")
+    rerun(copy)
+    assert "was trained with relations True, not False; reversal 0.3, not 0.0" in capsys.readouterr().out
+    assert json.loads((copy / "metrics.json").read_text())["settings"]["reversal"] == 0.3
+
+
+def test_an_unfinished_run_does_not_carry_on_under_a_changed_preset(tmp_path):
+    (tmp_path / "run").mkdir()
+    shutil.copy(STORED / "format-1/hms/config.json", tmp_path / "run")
+    with pytest.raises(StorageError, match=r"reversal 0\.3, not 0\.0: give another --out"):
+        rerun(tmp_path / "run")

@@ -71,7 +71,7 @@ class Measuring:
         model = load_model(folder, self.folder.config().model)[0].to(self.hardware.device)
         with self.hardware.arithmetic.forward_pass():
             if len(self.data.folds) > 1:
-                model.precompute([self.data.corpus], self.cache_dir)
+                model.precompute(self.data.corpus, self.cache_dir)
             else:
                 model.recall(self.data.corpus, self.cache_dir)
         return model

@@ -13,7 +13,6 @@ from experiments.training.batching import loaded, ordered_batches
 from experiments.training.hardware import Hardware
 from experiments.training.settings import TrainingSettings
 from experiments.training.world import World
-from experiments.word_problems.reversal import with_reversals
 from hms_dgl.corpus import Corpus
 from hms_dgl.errors import DataError
 from hms_dgl.graph.indices import Indices
@@ -37,10 +36,8 @@ class WordProblems:
 
     def batch(self, examples: Indices) -> Any:
         problems = self.training.select(examples)
-        chance = random.Random(examples.tobytes())  # the run's seed and the epoch decide the batch
-        if self._settings.reversal:
-            problems = with_reversals(problems, self._settings.reversal, chance)
         if self._settings.unparsed:
+            chance = random.Random(examples.tobytes())  # the run's seed and the epoch decide the batch
             chosen = np.array([chance.random() < self._settings.unparsed for _ in examples])
             problems = replace(problems, graphs=problems.graphs.without_parses(chosen))
         return self._model.batch(problems, targets=True)

@@ -1,7 +1,7 @@
 """What a run and the solver know of a model of word problems."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -59,7 +59,7 @@ class Model(Learner):
         """The words and their embedding rows, if these are to start from word2vec."""
         return None
 
-    def precompute(self, problems: Iterable[Corpus], cache_dir: Path) -> None:
+    def precompute(self, problems: Corpus, cache_dir: Path) -> None:
         """Before training, cache whatever no epoch will change. Results must not depend on it."""
 
     def recall(self, problems: Corpus, cache_dir: Path) -> None:

@@ -47,7 +47,7 @@ class Ensemble(Model):
     def obstacle(self, example: Example) -> str:
         return self.members[0].obstacle(example)
 
-    def precompute(self, problems: Iterable[Corpus], cache_dir: Path) -> None:
+    def precompute(self, problems: Corpus, cache_dir: Path) -> None:
         self.members[0].precompute(problems, cache_dir)
 
     def recall(self, problems: Corpus, cache_dir: Path) -> None:

@@ -1,6 +1,6 @@
 """HMS: the encoder, the decoder and the search, joined into a model."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
@@ -105,10 +105,9 @@ class Hms(Model):
             raise StorageError(f"{settings.pretrained} no longer has the weights that this model was trained on")
         return model
 
-    def precompute(self, problems: Iterable[Corpus], cache_dir: Path) -> None:
+    def precompute(self, problems: Corpus, cache_dir: Path) -> None:
         if self.pretrained:
-            for part in problems:
-                self.pretrained.fill_cache(part.graphs, cache_dir / _PRETRAINED_CACHE)
+            self.pretrained.fill_cache(problems.graphs, cache_dir / _PRETRAINED_CACHE)
 
     def recall(self, problems: Corpus, cache_dir: Path) -> None:
         if self.pretrained:
