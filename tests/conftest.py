@@ -30,7 +30,7 @@ torch.set_num_threads(1)
 ROOT = Path(__file__).parent.parent
 DATA_DIR = os.environ.get("HMS_DATA_DIR", "")
 CPU = Hardware.choose("cpu", "float32")
-# What `fast` adds to the network.
+# Every addition to the paper's network: `fast`'s, and those of saved models.
 FAST = {"layers": 2, "spelling": True, "relations": True, "number_features": True, "matches": True, "role_loss": 0.7}
 TINY_RUN = ["--dataset", "sample", "--epochs", "1", "--threads", "1"]
 TINY_RUN += ["--set", "hidden=16", "--set", "max_symbols=7", "--set", "members=1"]
