@@ -90,17 +90,9 @@ def answers_only(tmp_path):
 
 
 def test_answers_alone_are_enough_and_a_stopped_run_ends_the_same(answers_only, tmp_path, monkeypatch):
-    words = [
-        *TINY_RUN,
-        "--dataset",
-        answers_only,
-        "--parser",
-        "none",
-        "--set",
-        "answer_rounds=2",
-        "--set",
-        "round_epochs=1",
-    ]
+    words = [*TINY_RUN, "--dataset", answers_only, "--parser", "none", "--set", "answer_rounds=2"]
+    # Enough updates to learn: what an untrained model recovers depends on its random weights.
+    words += ["--set", "round_epochs=6", "--set", "batch_size=16", "--set", "warmup_steps=5"]
     run.main([*words, "--out", str(tmp_path / "whole")])
     states = metrics(tmp_path / "whole")["answers_alone"]
     assert states["recovered"] > 5 * (states["ambiguous"] + states["unused"])
