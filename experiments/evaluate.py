@@ -12,6 +12,7 @@ from experiments.rows import read_rows, write_rows
 from experiments.run_folder import FORMAT_VERSION, PREDICTIONS, RunFolder, TrainingRecord
 from experiments.scores import GROUPINGS, score, table
 from experiments.training.hardware import Hardware
+from experiments.word_problems.loading import load_for
 from experiments.word_problems.measuring import try_model
 from experiments.word_problems.outcomes import Outcome, equation
 from experiments.word_problems.solver_evaluation import evaluate_solver
@@ -89,8 +90,8 @@ def _predict(run: RunFolder, split: str, arguments: argparse.Namespace) -> list[
     config, models = run.config(), run.finished_folds()
     own = arguments.dataset == config.dataset
     arguments.parser = arguments.parser or (config.parser_flag if own or config.parser != "conllu" else "auto")
-    hardware = Hardware.from_arguments(arguments)
-    data = load_data(arguments.dataset, DataOptions.from_arguments(arguments), config.folds if own else None)
+    hardware, options = Hardware.from_arguments(arguments), DataOptions.from_arguments(arguments)
+    data = load_data(arguments.dataset, options, config.folds if own else None)
     notes = list(data.caveats)
     if data.parser.name != config.parser:
         notes.append(f"The model learned from the parser {config.parser}, and here has {data.parser.name}.")
@@ -100,8 +101,9 @@ def _predict(run: RunFolder, split: str, arguments: argparse.Namespace) -> list[
         print(note, file=sys.stderr)
     outcomes = []
     for number, fold in enumerate(data.folds, 1):
-        problems = data.corpus.select(getattr(fold, split))
-        outcomes += try_model(models[number - 1 if own else 0], problems, number, hardware, arguments.trust)
+        folder = models[number - 1 if own else 0]
+        model = load_for(data.corpus, folder, arguments.trust, hardware, options.cache_dir)
+        outcomes += try_model(model, folder, data.corpus.select(getattr(fold, split)), number, hardware)
     return outcomes
 
 

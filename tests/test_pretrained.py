@@ -9,7 +9,7 @@ import pytest
 import torch
 from conftest import TINY_RUN, batch_of, tiny_model, unparsed
 
-from experiments import run
+from experiments import evaluate, run
 from experiments.training.optimiser import Optimiser
 from experiments.training.settings import TrainingSettings
 from experiments.word_problems.task import new_model
@@ -126,6 +126,9 @@ def test_folds_are_scored_from_the_cache(folder, tmp_path, monkeypatch):
     monkeypatch.delattr(FrozenLayers, "compute")
     run.main(command)
     assert json.loads((tmp_path / "run/metrics.json").read_text())["test"]["count"] == 400
+    evaluate.main([str(tmp_path / "run"), "--dataset", "sample"])
+    again = (tmp_path / "run/on-sample-test/predictions.jsonl").read_text()
+    assert again == (tmp_path / "run/predictions.jsonl").read_text()
 
 
 def test_one_split_is_calibrated_and_scored_from_the_cache_and_does_not_refill_it(folder, tmp_path, monkeypatch):

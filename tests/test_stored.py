@@ -32,7 +32,7 @@ def test_every_format_has_a_stored_run():
 def test_a_stored_model_writes_the_same_expressions(folder, sample):
     stored = read_rows(folder / "predictions.jsonl", Outcome)
     problems = sample.select(np.flatnonzero(np.isin([one.id for one in sample.examples], [one.id for one in stored])))
-    assert try_model(folder, problems, 1, CPU, "") == stored
+    assert try_model(saving.load_model(folder)[0], folder, problems, 1, CPU) == stored
 
 
 @pytest.mark.parametrize("folder", sorted({*RUNS} - {*WORD_RUNS}), ids=name_of)

@@ -13,12 +13,13 @@ from experiments.scores import summary_line, table
 from experiments.training.hardware import Hardware
 from experiments.training.world import World
 from experiments.word_problems.calibrating import calibrate
+from experiments.word_problems.loading import load_for
 from experiments.word_problems.measuring import Measuring
 from experiments.word_problems.outcomes import fingerprints
 from experiments.word_problems.rounds import Rounds, training_split
 from experiments.word_problems.start import Start
 from experiments.word_problems.task import new_model, predict
-from hms_dgl.models.saving import Origin, load_model
+from hms_dgl.models.saving import Origin
 from hms_dgl.solving import confidence
 from hms_dgl.solving.familiarity import Familiarity
 from preprocess.job import Data
@@ -88,7 +89,5 @@ class Experiment:
         familiarity = Familiarity.learn(self.data.corpus.select(fold.train).graphs)
         if self.start and self.start.familiarity:
             familiarity |= self.start.familiarity
-        model = load_model(folder, self.config.model)[0]
-        with self.hardware.arithmetic.forward_pass():
-            model.recall(self.data.corpus, self.cache_dir)
+        model = load_for(self.data.corpus, folder, self.config.model, self.hardware, self.cache_dir)
         calibrate(folder, model, familiarity, self.data.corpus.select(fold.validation), self.hardware, unparsed)

@@ -12,12 +12,12 @@ from experiments.rows import read_rows, write_rows
 from experiments.run_folder import PREDICTIONS, RunFolder, TrainingRecord
 from experiments.scores import accuracy, accuracy_of, score
 from experiments.training.hardware import Hardware
+from experiments.word_problems.loading import load_for
 from experiments.word_problems.outcomes import Outcome, judge
 from experiments.word_problems.recovery import State
 from experiments.word_problems.start import Start
 from experiments.word_problems.task import in_batches, predict
 from hms_dgl.corpus import Corpus
-from hms_dgl.errors import SettingError
 from hms_dgl.models.base import Model
 from hms_dgl.models.saving import load_model
 from preprocess.job import Data
@@ -68,20 +68,15 @@ class Measuring:
 
     def _model(self, folder: Path) -> Model:
         """Only folds, which score every problem, are worth filling a lost cache for."""
-        model = load_model(folder, self.folder.config().model)[0].to(self.hardware.device)
-        with self.hardware.arithmetic.forward_pass():
-            if len(self.data.folds) > 1:
-                model.precompute(self.data.corpus, self.cache_dir)
-            else:
-                model.recall(self.data.corpus, self.cache_dir)
-        return model
+        trusted, refill = self.folder.config().model, len(self.data.folds) > 1
+        return load_for(self.data.corpus, folder, trusted, self.hardware, self.cache_dir, refill)
 
     def _outcomes(self, split: str) -> list[Outcome]:
         path = self.folder.path / PREDICTIONS[split]
         if not path.exists():
             outcomes = []
             for number, (folder, problems) in enumerate(self._folds(split), 1):
-                outcomes += _try_loaded(self._model(folder), folder, problems, number, self.hardware)
+                outcomes += try_model(self._model(folder), folder, problems, number, self.hardware)
             write_rows(path, outcomes)
         return read_rows(path, Outcome, sum(len(getattr(fold, split)) for fold in self.data.folds))
 
@@ -104,14 +99,5 @@ class Measuring:
         return accuracy(judge(problems, predict(start.model, problems, self.hardware), 1, ()))
 
 
-def try_model(folder: Path, problems: Corpus, fold: int, hardware: Hardware, trusted: str) -> list[Outcome]:
-    model, origin = load_model(folder, trusted)
-    if origin.language != problems.language:
-        raise SettingError(
-            f"the model in {folder} reads {origin.language}, and the problems are in {problems.language}"
-        )
-    return _try_loaded(model, folder, problems, fold, hardware)
-
-
-def _try_loaded(model: Model, folder: Path, problems: Corpus, fold: int, hardware: Hardware) -> list[Outcome]:
+def try_model(model: Model, folder: Path, problems: Corpus, fold: int, hardware: Hardware) -> list[Outcome]:
     return judge(problems, predict(model, problems, hardware), fold, set(TrainingRecord.read(folder).fingerprints))
