@@ -79,13 +79,28 @@ def test_the_report_needs_only_results(folder, tmp_path, capsys):
         report.main(["--results", str(tmp_path / "report")])
 
 
+def write_result(path, right, wrong, seconds=600):
+    validation = {"accuracy": len(right) / len(right + wrong), "right_ids": list(right), "wrong_ids": list(wrong)}
+    hardware = {"device": "cuda", "processor": "any", "threads": 1, "precision": "float32"}
+    metrics = {"format_version": 1, "train_seconds": seconds, "validation": validation, "hardware": hardware}
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(json.dumps(metrics))
+
+
+def test_two_recipes_are_pooled_over_data_sets_whose_ids_clash(tmp_path):
+    write_result(tmp_path / "recipes-mawps/full.json", "abc", "d")
+    write_result(tmp_path / "recipes-mawps/lean.json", "a", "bcd", 420)
+    write_result(tmp_path / "recipes-asdiv-a/full.json", "a", "b")
+    write_result(tmp_path / "recipes-asdiv-a/lean.json", "ab", "")
+    write_result(tmp_path / "recipes-svamp/lean.json", "a", "b")
+    mawps, _, together = report.tables_of(Results(tmp_path))["recipes"].splitlines()[2:]
+    assert mawps == "| MAWPS, 4 | 75.0 | 25.0 | +50.0 ± 91.9 | 10 min, cuda, float32 | 7 min, cuda, float32 |"
+    assert together.startswith("| together, 6 | 66.7 | 50.0 | +16.7 ± 79.0 |")
+
+
 def test_an_ingredients_gain_is_paired_on_validation_problems(tmp_path):
-    (tmp_path / "ingredients-mawps").mkdir()
-    for name, right, wrong, seconds in (("all", "abc", "d", 600), ("reversal", "a", "bcd", 420)):
-        validation = {"accuracy": len(right) / 4, "right_ids": list(right), "wrong_ids": list(wrong)}
-        hardware = {"device": "cuda", "processor": "any", "threads": 1, "precision": "float32"}
-        metrics = {"format_version": 1, "train_seconds": seconds, "validation": validation, "hardware": hardware}
-        (tmp_path / f"ingredients-mawps/{name}.json").write_text(json.dumps(metrics))
+    write_result(tmp_path / "ingredients-mawps/all.json", "abc", "d")
+    write_result(tmp_path / "ingredients-mawps/reversal.json", "a", "bcd", 420)
     rows = report.tables_of(Results(tmp_path))["ingredients"].splitlines()[2:]
     assert rows == [
         "| MAWPS | nothing | 75.0 |  | 10 min, cuda, float32 |",

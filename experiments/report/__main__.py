@@ -23,6 +23,7 @@ TABLES: dict[str, tuple[str, Callable[[Results], str]]] = {
     "parts": ("The models' parts", paper.parts),
     "presets": ("Our presets", presets.accuracies),
     "ingredients": ("What each ingredient of fast gains", presets.ingredients),
+    "recipes": ("With and without reversal, relations and a second GRU layer", presets.recipes),
     "modules": ("The Mathematics Dataset", mathematics.by_module),
     "operands": ("The TP-Transformer by the operands' length, with the questions", mathematics.by_operand_length),
 }

@@ -1,5 +1,6 @@
 """The tables of our own presets, and of what each of their ingredients gains."""
 
+from statistics import fmean
 from typing import Any
 
 from experiments.report.markdown import table
@@ -69,3 +70,25 @@ def _gains(results: Results, folder: str) -> list[list[str]]:
             gain = Difference.of(whole.by_problem("validation"), lacking.by_problem("validation"))
             rows.append(row(title, lacking, str(gain)))
     return rows and [row("nothing", whole, ""), *rows]
+
+
+def recipes(results: Results) -> str:
+    """The lean recipe against the full one, on each data set and on all their problems together."""
+    rows = []
+    pooled: list[dict[str, float]] = [{}, {}]
+    for dataset, title in DATASETS.items():
+        pair = [results.runs(f"recipes-{dataset}", name) for name in ("full", "lean")]
+        if all(pair):
+            verdicts = [runs.by_problem("validation") for runs in pair]
+            times = [_training(runs.each[0]) for runs in pair]
+            rows.append([*_compared(title, *verdicts), *times])
+            for every, own in zip(pooled, verdicts, strict=True):
+                every |= {f"{dataset}/{problem}": share for problem, share in own.items()}
+    if len(rows) > 1:
+        rows.append([*_compared("together", *pooled), "", ""])
+    return table(["problems", "full", "lean", "the gain of full", "training, full", "training, lean"], rows)
+
+
+def _compared(title: str, full: dict[str, float], lean: dict[str, float]) -> list[str]:
+    scores = (f"{100 * fmean(verdicts.values()):.1f}" for verdicts in (full, lean))
+    return [f"{title}, {len(full):,}", *scores, str(Difference.of(full, lean))]
