@@ -87,15 +87,12 @@ def write_result(path, right, wrong, seconds=600):
     path.write_text(json.dumps(metrics))
 
 
-def test_two_recipes_are_pooled_over_data_sets_whose_ids_clash(tmp_path):
+def test_recipes_are_compared_only_where_both_have_run(tmp_path):
     write_result(tmp_path / "recipes-mawps/full.json", "abc", "d")
     write_result(tmp_path / "recipes-mawps/lean.json", "a", "bcd", 420)
-    write_result(tmp_path / "recipes-asdiv-a/full.json", "a", "b")
-    write_result(tmp_path / "recipes-asdiv-a/lean.json", "ab", "")
     write_result(tmp_path / "recipes-svamp/lean.json", "a", "b")
-    mawps, _, together = report.tables_of(Results(tmp_path))["recipes"].splitlines()[2:]
-    assert mawps == "| MAWPS, 4 | 75.0 | 25.0 | +50.0 ± 91.9 | 10 min, cuda, float32 | 7 min, cuda, float32 |"
-    assert together.startswith("| together, 6 | 66.7 | 50.0 | +16.7 ± 79.0 |")
+    rows = report.tables_of(Results(tmp_path))["recipes"].splitlines()[2:]
+    assert rows == ["| MAWPS, 4 | 75.0 | 25.0 | +50.0 ± 91.9 | 10 min, cuda, float32 | 7 min, cuda, float32 |"]
 
 
 def test_an_ingredients_gain_is_paired_on_validation_problems(tmp_path):

@@ -1,6 +1,5 @@
 """The tables of our own presets, and of what each of their ingredients gains."""
 
-from statistics import fmean
 from typing import Any
 
 from experiments.report.markdown import table
@@ -73,22 +72,13 @@ def _gains(results: Results, folder: str) -> list[list[str]]:
 
 
 def recipes(results: Results) -> str:
-    """The lean recipe against the full one, on each data set and on all their problems together."""
+    """The full recipe against the lean one, which is `fast`, when each trains for about as long."""
     rows = []
-    pooled: list[dict[str, float]] = [{}, {}]
     for dataset, title in DATASETS.items():
         pair = [results.runs(f"recipes-{dataset}", name) for name in ("full", "lean")]
         if all(pair):
-            verdicts = [runs.by_problem("validation") for runs in pair]
+            full, lean = (runs.by_problem("validation") for runs in pair)
+            scores = [runs.percent("validation") for runs in pair]
             times = [_training(runs.each[0]) for runs in pair]
-            rows.append([*_compared(title, *verdicts), *times])
-            for every, own in zip(pooled, verdicts, strict=True):
-                every |= {f"{dataset}/{problem}": share for problem, share in own.items()}
-    if len(rows) > 1:
-        rows.append([*_compared("together", *pooled), "", ""])
-    return table(["problems", "full", "lean", "the gain of full", "training, full", "training, lean"], rows)
-
-
-def _compared(title: str, full: dict[str, float], lean: dict[str, float]) -> list[str]:
-    scores = (f"{100 * fmean(verdicts.values()):.1f}" for verdicts in (full, lean))
-    return [f"{title}, {len(full):,}", *scores, str(Difference.of(full, lean))]
+            rows.append([f"{title}, {len(full):,}", *scores, str(Difference.of(full, lean)), *times])
+    return table(["problems", "full", "`fast`", "the gain of full", "training, full", "training, `fast`"], rows)
