@@ -4,6 +4,7 @@ from experiments.mathematics.scores import OPERAND_LENGTHS
 from experiments.report.markdown import table
 from experiments.report.pairing import Difference
 from experiments.report.results import Results, Runs
+from hms_dgl.errors import DataError
 from preprocess.mathematics.modules import EXTRAPOLATIONS
 from preprocess.mathematics.selection import NAME
 
@@ -11,21 +12,25 @@ _MODELS = {"tp-transformer": "TP-Transformer", "transformer": "transformer"}
 
 
 def by_module(results: Results) -> str:
-    both = [results.runs(NAME, f"{model}-fast") for model in _MODELS]
-    if not all(both):
+    """A model that has no result has no columns."""
+    found = {title: runs for model, title in _MODELS.items() if (runs := results.runs(NAME, f"{model}-fast"))}
+    if not (models := list(found.values())):
         return ""
+    if len({digest for runs in models for digest in runs.values("data_digest")}) > 1:
+        raise DataError(f"the results in {results.folder / NAME} are of different questions: see their data_digest")
     rows = []
-    for module in both[0].values("test", "by_module")[0]:
+    for module in models[0].values("validation", "by_module")[0]:
         row = [f"`{module}`"]
         for split, name in (("test", module), ("extrapolation", EXTRAPOLATIONS.get(module, ""))):
-            row += [runs.percent(split, "by_module", name) for runs in both]
+            row += [runs.percent(split, "by_module", name) for runs in models]
         rows.append(row)
     splits = ("test", "extrapolation")
-    rows.append(["all", *(runs.percent(split) for split in splits for runs in both)])
-    rows.append(["the first less the second", *(cell for split in splits for cell in (_gap(both, split), ""))])
-    above = (runs.mean(split, "modules_above_95") for split in splits for runs in both)
+    rows.append(["all", *(runs.percent(split) for split in splits for runs in models)])
+    if len(models) > 1:
+        rows.append(["the first less the second", *(cell for split in splits for cell in (_gap(models, split), ""))])
+    above = (runs.mean(split, "modules_above_95") for split in splits for runs in models)
     rows.append(["modules above 95%", *("" if count is None else f"{count:g}" for count in above)])
-    heading = [f"{title}, {split}" for split in ("interpolation", "extrapolation") for title in _MODELS.values()]
+    heading = [f"{title}, {split}" for split in ("interpolation", "extrapolation") for title in found]
     return table(["module", *heading], rows)
 
 
