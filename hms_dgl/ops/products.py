@@ -1,8 +1,9 @@
 """Matrix products, by the fastest route that torch has.
 
-On a CPU torch gives float32 products to MKL, which on AMD's recent processors runs at half of oneDNN's rate. There we
-call oneDNN ourselves. On Intel's, MKL is the faster, by several times for a few rows. oneDNN, which also serves
-bfloat16, spends about 2.5 ms and 400 KB on a kernel for each new shape, so its rows are padded to a few sizes.
+On a CPU torch gives float32 products to MKL, which on AMD's processors with AVX-512 runs at half of oneDNN's rate.
+There we call oneDNN ourselves. Elsewhere MKL is the faster, on Intel's by several times for a few rows. oneDNN, which
+also serves bfloat16, spends about 2.5 ms and 400 KB on a kernel for each new shape, so its rows are padded to a few
+sizes.
 """
 
 import torch
@@ -11,9 +12,10 @@ from torch.nn import functional
 
 from hms_dgl.ops.processor import is_intel
 
-_HAS_ONEDNN = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512") and torch.backends.mkldnn.is_available()
-# By the maker and not by a timing, so that a machine gives the same result every time.
-_MKL_IS_FASTER = torch.backends.mkl.is_available() and is_intel()
+_CAPABILITY = torch.backends.cpu.get_cpu_capability()
+_HAS_ONEDNN = _CAPABILITY in ("AVX2", "AVX512") and torch.backends.mkldnn.is_available()
+# By the processor's kind and not by a timing, so that a machine gives the same result every time.
+_MKL_IS_FASTER = torch.backends.mkl.is_available() and (is_intel() or _CAPABILITY != "AVX512")
 _FEW = 5  # rows, for which oneDNN's set-up costs more than it saves; one problem's search has no more
 _CHUNK = 512  # rows that stay in the processor's cache while they are transposed
 
