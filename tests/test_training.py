@@ -78,6 +78,15 @@ def test_muon_evens_out_singular_values():
     assert 0.6 < values.min() < values.max() < 1.3
 
 
+def test_whitening_stays_bounded_while_a_dead_blocks_momentum_fades():
+    torch.manual_seed(0)
+    blocks = torch.randn(16, 64) * torch.logspace(0, -46, 93)[:, None, None]
+    updates = whitening(blocks @ blocks.mT) @ blocks
+    assert updates.isfinite().all()
+    assert torch.linalg.svdvals(updates).max() < 1.3
+    assert not updates[-1].any()
+
+
 def test_the_paper_preset_is_the_papers():
     model, training = resolve("hms", "paper", {}, training_size=100)
     assert (model.hidden, model.embedding, model.layers, model.dropout, model.beam) == (512, 128, 1, 0.5, 5)

@@ -13,6 +13,8 @@ from torch import Tensor, nn
 _MOMENTUM = 0.95
 _POLYNOMIAL = (3.4445, -4.7750, 2.0315)
 _ITERATIONS = 4
+# The momentum of dead units fades. Under this a norm's squares underflow, and a norm that is too small ends in NaN.
+_LEAST_NORM = 1e-18
 
 
 class Muon(torch.optim.Optimizer):
@@ -49,7 +51,7 @@ def whitening(gram: Tensor) -> Tensor:
 
     The Newton-Schulz step X <- p(X X^T) X runs on the small Gram matrix, so that X is read only once.
     """
-    size = torch.linalg.matrix_norm(gram, keepdim=True) + 1e-30
+    size = torch.linalg.matrix_norm(gram, keepdim=True) + _LEAST_NORM
     gram = gram / size
     a, b, c = _POLYNOMIAL
     product = gram
