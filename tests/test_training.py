@@ -34,13 +34,16 @@ def test_the_best_epoch_on_validation_is_kept(varied, tmp_path):
     assert [torch.equal(model.decoder.gate.weight, weight) for weight in seen] == [False, True, False]
 
 
-def test_divergence_is_an_error(varied, tmp_path):
-    model = tiny_model(varied)
+@pytest.mark.parametrize(("steps", "clip", "advice"), [(2, 0, "rates, or set clip$"), (200, 1, "rates$")])
+def test_divergence_is_an_error_that_does_not_wait_for_a_long_epoch(varied, tmp_path, steps, clip, advice):
+    model, settings, passes = tiny_model(varied), TrainingSettings(epoch_steps=steps, batch_size=2, clip=clip), []
     model.decoder.gate.bias.data.fill_(torch.nan)
-    with pytest.raises(SettingError, match="diverged"):
-        Trainer(
-            model, WordProblems(model, varied, varied, TrainingSettings()), TrainingSettings(), 0, CPU, World()
-        ).fit(tmp_path / "resume")
+    model.register_forward_hook(lambda *_: passes.append(1))
+    with pytest.raises(SettingError, match=f"diverged in epoch 1: .*{advice}"):
+        Trainer(model, WordProblems(model, varied, varied, settings), settings, 0, CPU, World()).fit(
+            tmp_path / "resume"
+        )
+    assert 0 < len(passes) < 100
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,8 @@ from hms_dgl.errors import SettingError
 from hms_dgl.graph.indices import Indices
 from hms_dgl.models.learner import Learner
 
+_STEPS_BETWEEN_CHECKS = 50  # reading the loss makes the host wait for an accelerator
+
 
 class Task(Protocol):
     lengths: Indices  # of each training example
@@ -98,13 +100,20 @@ class Trainer:
         start = time.perf_counter()
         torch.manual_seed(int(np.random.SeedSequence([self._seed, epoch, self._world.rank]).generate_state(1)[0]))
         total, plan = torch.zeros((), device=self._hardware.device), self.plan(epoch)
-        for loss in self.steps(plan, epoch * self._steps_per_epoch):
+        for step, loss in enumerate(self.steps(plan, epoch * self._steps_per_epoch), 1):
             total += loss
             progress.update()
-        mean_loss = self._world.total(total.item()) / sum(map(len, plan))
-        if not math.isfinite(mean_loss):
-            raise SettingError(f"training diverged in epoch {epoch + 1}: lower the learning rates, or set clip")
+            if step % _STEPS_BETWEEN_CHECKS == 0:
+                self._finite_total(total, epoch)
+        mean_loss = self._finite_total(total, epoch) / sum(map(len, plan))
         return Epoch(mean_loss, self._task.validate(self._hardware, self._world), time.perf_counter() - start)
+
+    def _finite_total(self, loss: Tensor, epoch: int) -> float:
+        """Summed over the processes, so that they all stop together."""
+        if not math.isfinite(total := self._world.total(loss.item())):
+            advice = "lower the learning rates" + ("" if self._settings.clip else ", or set clip")
+            raise SettingError(f"training diverged in epoch {epoch + 1}: {advice}")
+        return total
 
     def _resume(self, path: Path) -> ResumePoint:
         saved = self._world.writes and path.exists()
