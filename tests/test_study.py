@@ -10,6 +10,7 @@ from scipy import stats
 
 from experiments import compare, run, study
 from experiments.report import __main__ as report
+from experiments.report import presets
 from experiments.report.markdown import filled
 from experiments.report.pairing import Difference, holm
 from experiments.report.results import Results
@@ -79,10 +80,17 @@ def test_the_report_needs_only_results(folder, tmp_path, capsys):
         report.main(["--results", str(tmp_path / "report")])
 
 
-def write_result(path, right, wrong, seconds=600):
-    validation = {"accuracy": len(right) / len(right + wrong), "right_ids": list(right), "wrong_ids": list(wrong)}
+def write_result(path, right, wrong, seconds=600, split="validation"):
+    scores = {"accuracy": len(right) / len(right + wrong), "right_ids": list(right), "wrong_ids": list(wrong)}
+    scores["interval"] = [0.3, 0.95]
     hardware = {"device": "cuda", "processor": "any", "threads": 1, "precision": "float32"}
-    metrics = {"format_version": 1, "train_seconds": seconds, "validation": validation, "hardware": hardware}
+    metrics = {
+        "format_version": 1,
+        "train_seconds": seconds,
+        split: scores,
+        "hardware": hardware,
+        "best_epochs": [7, 9],
+    }
     path.parent.mkdir(exist_ok=True)
     path.write_text(json.dumps(metrics))
 
@@ -103,6 +111,14 @@ def test_an_ingredients_gain_is_paired_on_validation_problems(tmp_path):
         "| MAWPS | nothing | 75.0 |  | 10 min, cuda, float32 |",
         "| MAWPS | `reversal` | 25.0 | +50.0 ± 91.9 | 7 min, cuda, float32 |",
     ]
+
+
+def test_the_paper_preset_is_paired_with_the_study_runs_that_exist(tmp_path):
+    write_result(tmp_path / "mawps/hms-paper.json", "abc", "d", split="test")
+    write_result(tmp_path / "mawps/gts-study.json", "a", "bcd", split="test")
+    write_result(tmp_path / "math23k/hms-paper.json", "a", "b")
+    rows = presets.paper_against_study(Results(tmp_path)).splitlines()[2:]
+    assert rows == ["| MAWPS | 30.0 - 95.0 |  | +50.0 ± 91.9 | 7, 9 | 10 min, cuda, float32 |"]
 
 
 def test_the_docs_show_the_committed_results():

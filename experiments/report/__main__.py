@@ -17,6 +17,7 @@ TABLES: dict[str, tuple[str, Callable[[Results], str]]] = {
     "table-1": ("Table 1: the data sets", paper.statistics),
     "table-2": ("Table 2: test accuracy in percent, with the deviation over seeds", paper.accuracies),
     "paired": ("HMS against each other model, with the 95% interval and Holm's p", paper.paired),
+    "paper-preset": ("HMS under the paper's own settings, against the study's runs", presets.paper_against_study),
     "table-3": ("Table 3: by expression length", partial(paper.by_group, key="by_expression_length")),
     "table-4": ("Table 4: by problem length", partial(paper.by_group, key="by_problem_length")),
     "table-5": ("Table 5: by clause count", partial(paper.by_group, key="by_clauses")),

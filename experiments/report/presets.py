@@ -1,4 +1,4 @@
-"""The tables of our own presets, and of what each of their ingredients gains."""
+"""The tables of the presets, and of what each of their ingredients gains."""
 
 from typing import Any
 
@@ -38,13 +38,29 @@ def accuracies(results: Results) -> str:
                 if not (test := run.get("test")):
                     continue
                 twin_free = f"{100 * test['twin_free']['accuracy']:.1f} of {test['twin_free']['count']:,}"
-                interval = " - ".join(f"{100 * end:.1f}" for end in test["interval"])
-                scores = [f"**{100 * test['accuracy']:.1f}**", interval, twin_free]
+                scores = [f"**{100 * test['accuracy']:.1f}**", _interval(test), twin_free]
                 validation = f"{100 * run['validation']['accuracy']:.1f}"
                 rows.append([f"{title}, {test['count']:,}", f"`{preset}`", *scores, validation, _training(run)])
     return table(
         ["problems", "preset", "test", "95% interval", "with no twin in training", "validation", "training"], rows
     )
+
+
+def paper_against_study(results: Results) -> str:
+    """Whether the study's short runs sell HMS short."""
+    rows = []
+    for dataset, title in DATASETS.items():
+        paper = results.runs(dataset, "hms-paper")
+        if ours := paper.by_problem():
+            rivals = [results.runs(dataset, f"{model}-study").by_problem() for model in ("hms", "gts")]
+            gaps = [str(Difference.of(ours, theirs)) if theirs else "" for theirs in rivals]
+            run = paper.each[0]
+            rows.append([title, _interval(run["test"]), *gaps, ", ".join(map(str, run["best_epochs"])), _training(run)])
+    return table(["`paper`", "95% interval", "less `study`'s HMS", "less its GTS", "epochs kept", "training"], rows)
+
+
+def _interval(scores: dict[str, Any]) -> str:
+    return " - ".join(f"{100 * end:.1f}" for end in scores["interval"])
 
 
 def _training(run: dict[str, Any]) -> str:
