@@ -81,6 +81,12 @@ def test_word2vec_sees_only_its_split_and_survives_damage(sample, tmp_path):
     np.testing.assert_equal(word_vectors(training, 8, tmp_path), vectors)
 
 
+def test_word2vec_tells_the_words_of_a_small_split_apart(sample, tmp_path):
+    vectors = np.stack(list(word_vectors(sample, 128, tmp_path).values()))
+    directions = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    assert np.median(directions @ directions.T) < 0.8
+
+
 def test_folds_do_not_overlap():
     folds = cross_validation(53, 5)
     assert sorted(np.concatenate([fold.test for fold in folds])) == list(range(53))
