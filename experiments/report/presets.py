@@ -26,6 +26,7 @@ _PROCESSORS = {
     "AMD EPYC (family 25, model 17)": "Zen 4",
     "AMD EPYC (family 26, model 2)": "Zen 5",
     "Intel(R) Xeon(R) Processor @ 2.00GHz (family 6, model 85)": "Skylake",
+    "Intel(R) Xeon(R) Processor @ 2.60GHz (family 6, model 106)": "Ice Lake",
     "Intel(R) Xeon(R) Processor (family 6, model 167)": "Xeon with AMX",
 }
 
