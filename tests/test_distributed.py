@@ -1,11 +1,14 @@
 """Two real processes on loopback. Run as a script, this file is what each of them does."""
 
+import gc
 import json
 import socket
 import subprocess
 import sys
+import weakref
 
 import numpy as np
+import pytest
 import safetensors.torch
 import torch
 from conftest import CPU, TINY_RUN, batch_of, tiny_model, unparsed
@@ -45,15 +48,26 @@ def torchrun(*words):
     return result.stdout
 
 
-def test_two_processes_make_the_update_of_one(tmp_path):
+@pytest.fixture(scope="module")
+def script_run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("ranks")
+    return folder, torchrun(__file__, str(folder))
+
+
+def test_two_processes_make_the_update_of_one(script_run):
+    folder, _ = script_run
     corpus = unparsed(PROBLEMS)
     model = tiny_model(corpus)
     model(batch_of(model, corpus, PLAN[0][1::2])).sum().backward()
     assert model.decoder.decomposition.subtree.both.weight.grad is None
-    torchrun(__file__, str(tmp_path))
     expected = trained(World(), "adam") | trained(World(), "muon")
     for rank in (0, 1):
-        torch.testing.assert_close(safetensors.torch.load_file(tmp_path / f"rank{rank}"), expected, rtol=0, atol=1e-8)
+        torch.testing.assert_close(safetensors.torch.load_file(folder / f"rank{rank}"), expected, rtol=0, atol=1e-8)
+
+
+def test_the_process_group_ends_before_python_does(script_run):
+    _, output = script_run
+    assert output.count("group ended: True") == 2
 
 
 def test_a_whole_run_has_one_writer(tmp_path):
@@ -65,5 +79,8 @@ def test_a_whole_run_has_one_writer(tmp_path):
 
 
 if __name__ == "__main__":
+    gc.disable()  # so that no chance collection frees the group
     with World.joined(CPU.device) as world:
+        group = weakref.ref(torch.distributed.group.WORLD)
         safetensors.torch.save_file(trained(world, "adam") | trained(world, "muon"), f"{sys.argv[1]}/rank{world.rank}")
+    print(f"group ended: {group() is None}")

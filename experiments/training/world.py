@@ -1,5 +1,7 @@
 """The processes that train together under torchrun. A process on its own is a world of one."""
 
+import gc
+import importlib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,13 +21,16 @@ class World:
     @classmethod
     @contextmanager
     def joined(cls, device: torch.device) -> Iterator["World"]:
+        """Nothing may hold the group once this ends: its threads would abort the process as Python exits."""
         if int(os.environ.get("WORLD_SIZE", 1)) == 1:
             yield cls()
             return
+        importlib.import_module("torch.distributed.nn")  # imported later, it keeps the group as a default argument
         distributed.init_process_group("cpu:gloo,cuda:nccl" if device.type == "cuda" else "gloo")
         try:
             yield cls(distributed.get_rank(), distributed.get_world_size())
         finally:
+            gc.collect()  # a finished trainer holds the group from a reference cycle
             distributed.destroy_process_group()
 
     @property
