@@ -4,8 +4,8 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from experiments.rows import read_rows
-from experiments.run_folder import PREDICTIONS, RunFolder
+from experiments.folders.rows import read_rows
+from experiments.folders.run_folder import PREDICTIONS, RunFolder
 from experiments.word_problems.outcomes import Outcome, equation
 from hms_dgl.banks.bank import Bank
 from hms_dgl.banks.columns import Columns

@@ -6,11 +6,11 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from experiments.folders.rows import read_rows, write_rows
+from experiments.folders.run_folder import FORMAT_VERSION, PREDICTIONS, RunFolder, TrainingRecord
 from experiments.mathematics.evaluation import evaluate_mathematics
-from experiments.plots import plot_accuracy, plot_learning_curve
-from experiments.rows import read_rows, write_rows
-from experiments.run_folder import FORMAT_VERSION, PREDICTIONS, RunFolder, TrainingRecord
-from experiments.scores import GROUPINGS, score, table
+from experiments.scoring.plots import plot_accuracy, plot_learning_curve
+from experiments.scoring.scores import GROUPINGS, score, table
 from experiments.training.hardware import Hardware
 from experiments.word_problems.loading import load_for
 from experiments.word_problems.measuring import try_model

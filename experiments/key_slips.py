@@ -8,11 +8,11 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from hms_dgl.banks.checking import check_key
-from hms_dgl.corpus import gold_answer
 from hms_dgl.errors import ExpressionError, run_command
 from hms_dgl.expressions.equations import read_equation
 from hms_dgl.expressions.tree import Expression, Number, Operation, evaluate
-from hms_dgl.records import Record
+from hms_dgl.problems.corpus import gold_answer
+from hms_dgl.problems.records import Record
 from hms_dgl.solving.solver import Solver
 from hms_dgl.text.numerals import write_value
 from preprocess.datasets import held_out_records

@@ -7,11 +7,11 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from experiments.folders.run_folder import RunFolder
 from experiments.mathematics.experiment import MathematicsExperiment
-from experiments.presets import CHARACTER_PRESETS, PRESETS, describe_settings, inherited, resolve
-from experiments.run_config import RunConfig, digest_of
-from experiments.run_folder import RunFolder
-from experiments.seeds import add_seeds, seeds_of
+from experiments.recipes.config import RunConfig, digest_of
+from experiments.recipes.presets import CHARACTER_PRESETS, PRESETS, describe_settings, inherited, resolve
+from experiments.recipes.seeds import add_seeds, seeds_of
 from experiments.training.hardware import Hardware
 from experiments.training.world import World
 from experiments.word_problems.experiment import Experiment

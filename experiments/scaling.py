@@ -15,15 +15,15 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from experiments.presets import resolve
+from experiments.recipes.presets import resolve
 from experiments.speed.timing import seconds
 from experiments.training.hardware import Hardware
 from experiments.training.trainer import Trainer
 from experiments.training.world import World
 from experiments.word_problems.task import WordProblems, new_model
-from hms_dgl.corpus import Corpus
 from hms_dgl.errors import run_command
-from hms_dgl.records import Record
+from hms_dgl.problems.corpus import Corpus
+from hms_dgl.problems.records import Record
 from preprocess.cache import cached_corpus
 from preprocess.datasets import read_dataset
 from preprocess.job import choose_parser

@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+from experiments.recipes.seeds import add_seeds, seeds_of
 from experiments.report.published import TABLE_2
-from experiments.seeds import add_seeds, seeds_of
 from hms_dgl.errors import HmsError, run_command
 from hms_dgl.storage import write_bytes
 from preprocess.options import core_count, positive

@@ -12,10 +12,10 @@ from pathlib import Path
 from tqdm import tqdm
 
 import hms_dgl
-from hms_dgl.corpus import Corpus
 from hms_dgl.errors import StorageError
 from hms_dgl.parsers.trees import Parser
-from hms_dgl.records import Record
+from hms_dgl.problems.corpus import Corpus
+from hms_dgl.problems.records import Record
 from hms_dgl.storage import cache_lock
 from hms_dgl.text.problem import Language
 from preprocess import shards
@@ -23,7 +23,8 @@ from preprocess.workers import in_parallel
 
 SHARD_SIZE = 1000
 _LIBRARIES = ("dgl", "text2num", "cn2an", "opencc", "rjieba")
-_PIPELINE = ("text/*.py", "expressions/*.py", "parsers/*.py", "graph/table.py", "graph/heterograph.py", "corpus.py")
+_PIPELINE = ("text/**/*.py", "text/**/*.toml", "expressions/*.py", "parsers/*.py")
+_PIPELINE += ("problems/table.py", "problems/corpus.py", "graph/heterograph.py")
 
 
 def cached_corpus(

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from hms_dgl import records
-from hms_dgl.records import Record
+from hms_dgl.problems import records
+from hms_dgl.problems.records import Record
 from hms_dgl.settings import unknown
 from hms_dgl.text.problem import Language
 from preprocess.downloads import fetch

@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from hms_dgl import records
-from hms_dgl.records import Record
+from hms_dgl.problems import records
+from hms_dgl.problems.records import Record
 from preprocess.downloads import fetch
 from preprocess.generator.stories import generate
 from preprocess.generator.written import roughened, written

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from importlib import util
 from pathlib import Path
 
-from hms_dgl.corpus import Corpus
 from hms_dgl.errors import ParserError
 from hms_dgl.parsers.choice import find_parser
 from hms_dgl.parsers.conllu_parser import ConlluParser
 from hms_dgl.parsers.stanza_parser import StanzaParser, download_models
 from hms_dgl.parsers.trees import NoParser, Parser
+from hms_dgl.problems.corpus import Corpus
 from hms_dgl.storage import write_bytes
 from hms_dgl.text.problem import Language
 from preprocess.cache import cached_corpus

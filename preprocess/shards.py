@@ -7,10 +7,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from hms_dgl.corpus import Corpus, Example
 from hms_dgl.errors import StorageError
 from hms_dgl.graph.backend import dgl
 from hms_dgl.graph.heterograph import from_heterograph, to_heterograph
+from hms_dgl.problems.corpus import Corpus, Example
 from hms_dgl.storage import parse_json, replacing, sha256_of, write_bytes
 from hms_dgl.text.problem import Quantity
 

@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass
 import numpy as np
 
 from hms_dgl.errors import DataError, SettingError
-from hms_dgl.graph.indices import Indices
+from hms_dgl.problems.indices import Indices
 
 SEED = 0  # not the run's seed: every run sees the same folds
 VALIDATION_SHARE = 0.1

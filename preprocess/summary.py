@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from hms_dgl.corpus import NO_EQUATION, Corpus
 from hms_dgl.errors import TextError
 from hms_dgl.expressions.keys import read_key
 from hms_dgl.models.hms import Hms
-from hms_dgl.models.hms_settings import HmsSettings
-from hms_dgl.records import Record
+from hms_dgl.problems.corpus import NO_EQUATION, Corpus
+from hms_dgl.problems.records import Record
+from hms_dgl.search.hms_settings import HmsSettings
 from preprocess.splits import Fold
 
 

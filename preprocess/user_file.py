@@ -7,9 +7,9 @@ from pathlib import Path
 
 from hms_dgl.banks.bank import Bank
 from hms_dgl.banks.columns import Columns
-from hms_dgl.corpus import gold_answer
 from hms_dgl.errors import DataError, TextError
-from hms_dgl.records import Record
+from hms_dgl.problems.corpus import gold_answer
+from hms_dgl.problems.records import Record
 from hms_dgl.text.problem import LANGUAGE_NAMES, Language, Problem
 from hms_dgl.text.scope import check_scope
 from hms_dgl.text.typed import read_typed

@@ -7,7 +7,7 @@ import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from hms_dgl.corpus import Corpus
+from hms_dgl.problems.corpus import Corpus
 from hms_dgl.storage import cache_lock, write_bytes
 
 FORMAT_VERSION = 1

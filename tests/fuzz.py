@@ -1,4 +1,4 @@
-"""python tests/fuzz.py TARGET [MINUTES] [SEED]: look for a crash or a hang in one parser. CI does not run this."""
+"""python -m tests.fuzz TARGET [MINUTES] [SEED]: look for a crash or a hang in one parser. CI does not run this."""
 
 import csv
 import random
@@ -9,9 +9,8 @@ import traceback
 from fractions import Fraction
 from pathlib import Path
 
-from properties import EQUATION_PIECES, KEY_PIECES, TEXT_PIECES, check_equation, check_key, check_text, check_tree
-
 from hms_dgl.expressions.tree import OPERATORS, Number, Operation
+from tests.properties import EQUATION_PIECES, KEY_PIECES, TEXT_PIECES, check_equation, check_key, check_text, check_tree
 
 _HANG_SECONDS = 1.0  # of the processor's time, so that a busy machine raises no alarm
 

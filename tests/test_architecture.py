@@ -1,7 +1,8 @@
 import ast
 
 import pytest
-from conftest import ROOT
+
+from tests.support import ROOT
 
 
 def imports(package):

@@ -7,7 +7,8 @@ import shutil
 from importlib import import_module
 
 import pytest
-from conftest import ROOT
+
+from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 _BLOCK = re.compile(r"```(\w+)\n(.*?)```", re.DOTALL)

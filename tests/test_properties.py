@@ -1,8 +1,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from properties import EQUATION_PIECES, KEY_PIECES, TEXT_PIECES, check_equation, check_key, check_text, check_tree
 
 from hms_dgl.expressions.tree import OPERATORS, Number, Operation
+from tests.properties import EQUATION_PIECES, KEY_PIECES, TEXT_PIECES, check_equation, check_key, check_text, check_tree
 
 
 def joined(pieces, most):

@@ -5,15 +5,15 @@ import shutil
 
 import numpy as np
 import pytest
-from conftest import CPU, ROOT
 
 from experiments import evaluate, run
-from experiments.rows import read_rows
+from experiments.folders.rows import read_rows
 from experiments.word_problems.measuring import try_model
 from experiments.word_problems.outcomes import Outcome
 from hms_dgl import Solver
 from hms_dgl.errors import StorageError
 from hms_dgl.models import saving
+from tests.support import CPU, ROOT
 
 STORED = ROOT / "tests/stored"
 RUNS = sorted(STORED.glob("format-*/*"))

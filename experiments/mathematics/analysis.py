@@ -6,10 +6,10 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
+from experiments.folders.rows import read_rows
+from experiments.folders.run_folder import PREDICTIONS
 from experiments.mathematics.scores import Attempt
-from experiments.plots import save
-from experiments.rows import read_rows
-from experiments.run_folder import PREDICTIONS
+from experiments.scoring.plots import save
 from hms_dgl.errors import SettingError
 from hms_dgl.mathematics.alphabet import MAX_QUESTION, check_text
 from hms_dgl.mathematics.inspection import HeadView, look

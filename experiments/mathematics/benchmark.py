@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from experiments.mathematics.task import Mathematics
-from experiments.presets import resolve
+from experiments.recipes.presets import resolve
 from experiments.speed.throughput import Effort, time_training
 from experiments.training.hardware import Hardware
 from hms_dgl.mathematics.transformer import Transformer

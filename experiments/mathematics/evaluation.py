@@ -4,9 +4,9 @@ import argparse
 import json
 import sys
 
+from experiments.folders.rows import read_rows
+from experiments.folders.run_folder import PREDICTIONS, RunFolder
 from experiments.mathematics.scores import Attempt, failure_analysis, module_table
-from experiments.rows import read_rows
-from experiments.run_folder import PREDICTIONS, RunFolder
 from hms_dgl.errors import SettingError
 
 

@@ -5,11 +5,11 @@ from typing import Any
 
 import torch
 
+from experiments.folders.rows import read_rows, write_rows
+from experiments.folders.run_folder import PREDICTIONS, RunFolder, TrainingRecord, finish_training
 from experiments.mathematics.scores import Attempt, module_table, score
 from experiments.mathematics.task import Mathematics, answers_to
-from experiments.rows import read_rows, write_rows
-from experiments.run_config import RunConfig
-from experiments.run_folder import PREDICTIONS, RunFolder, TrainingRecord, finish_training
+from experiments.recipes.config import RunConfig
 from experiments.training.hardware import Hardware
 from experiments.training.trainer import Trainer
 from experiments.training.world import World
@@ -54,7 +54,7 @@ class MathematicsExperiment:
 
     def measure(self, test: bool) -> dict[str, Any]:
         """What was scored before is kept as it is."""
-        from experiments.plots import plot_learning_curve
+        from experiments.scoring.plots import plot_learning_curve
 
         path = self.folder.path
         model, record = load_learner(path, self.config.model)[0], TrainingRecord.read(path)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from experiments.scores import accuracy_of
+from experiments.scoring.scores import accuracy_of
 from preprocess.mathematics.modules import EXTRAPOLATIONS
 
 OPERAND_LENGTHS = ("1-3", "4-5", "6-7", "8-9", "10+")  # digits

@@ -5,9 +5,9 @@ import numpy as np
 from experiments.training.batching import loaded, ordered_batches
 from experiments.training.hardware import Hardware
 from experiments.training.world import World
-from hms_dgl.graph.indices import Indices
 from hms_dgl.mathematics.questions import Questions, Texts
 from hms_dgl.mathematics.transformer import Batch, Lines, Transformer
+from hms_dgl.problems.indices import Indices
 
 _ANSWER_BATCH = 256
 

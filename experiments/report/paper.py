@@ -5,12 +5,12 @@ from pathlib import Path
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from experiments.plots import save
 from experiments.report.markdown import table
 from experiments.report.pairing import Difference, holm, written
 from experiments.report.published import TABLE_1, TABLE_2
 from experiments.report.results import DATASETS, Results
-from experiments.scores import GROUPINGS
+from experiments.scoring.plots import save
+from experiments.scoring.scores import GROUPINGS
 
 _NAMES = [DATASETS[dataset] for dataset in TABLE_1]
 _RIVALS = ("hms", "gts")

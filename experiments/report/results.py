@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from experiments.run_folder import FORMAT_VERSION
+from experiments.folders.run_folder import FORMAT_VERSION
 from hms_dgl.errors import DataError
 from hms_dgl.storage import read_json
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import torch
 
-from hms_dgl.graph.indices import Indices
 from hms_dgl.ops.transfer import to_device
+from hms_dgl.problems.indices import Indices
 
 _LENGTH_NOISE = 0.15
 

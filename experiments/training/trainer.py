@@ -21,8 +21,8 @@ from experiments.training.resume import Epoch, ResumePoint, best_epoch
 from experiments.training.settings import TrainingSettings
 from experiments.training.world import World
 from hms_dgl.errors import SettingError
-from hms_dgl.graph.indices import Indices
 from hms_dgl.models.learner import Learner
+from hms_dgl.problems.indices import Indices
 
 _STEPS_BETWEEN_CHECKS = 50  # reading the loss makes the host wait for an accelerator
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import torch
 from torch import distributed, nn
 
-from hms_dgl.graph.indices import Indices
+from hms_dgl.problems.indices import Indices
 
 
 @dataclass(frozen=True)

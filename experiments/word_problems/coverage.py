@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from experiments.scores import accuracy_of
-from hms_dgl.corpus import to_example
-from hms_dgl.records import Record
+from experiments.scoring.scores import accuracy_of
+from hms_dgl.problems.corpus import to_example
+from hms_dgl.problems.records import Record
 from hms_dgl.solving.solution import Solution
 from hms_dgl.text.problem import Problem
 

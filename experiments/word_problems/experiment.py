@@ -7,9 +7,9 @@ from typing import Any
 
 import torch
 
-from experiments.run_config import RunConfig
-from experiments.run_folder import RunFolder, TrainingRecord, finish_training
-from experiments.scores import summary_line, table
+from experiments.folders.run_folder import RunFolder, TrainingRecord, finish_training
+from experiments.recipes.config import RunConfig
+from experiments.scoring.scores import summary_line, table
 from experiments.training.hardware import Hardware
 from experiments.training.world import World
 from experiments.word_problems.calibrating import calibrate

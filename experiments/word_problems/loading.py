@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from experiments.training.hardware import Hardware
-from hms_dgl.corpus import Corpus
 from hms_dgl.errors import SettingError
 from hms_dgl.models.base import Model
 from hms_dgl.models.saving import load_model
+from hms_dgl.problems.corpus import Corpus
 
 
 def load_for(

@@ -8,18 +8,18 @@ from typing import Any, get_args
 import numpy as np
 import torch
 
-from experiments.rows import read_rows, write_rows
-from experiments.run_folder import PREDICTIONS, RunFolder, TrainingRecord
-from experiments.scores import accuracy, accuracy_of, score
+from experiments.folders.rows import read_rows, write_rows
+from experiments.folders.run_folder import PREDICTIONS, RunFolder, TrainingRecord
+from experiments.scoring.scores import accuracy, accuracy_of, score
 from experiments.training.hardware import Hardware
 from experiments.word_problems.loading import load_for
 from experiments.word_problems.outcomes import Outcome, judge
 from experiments.word_problems.recovery import State
 from experiments.word_problems.start import Start
 from experiments.word_problems.task import in_batches, predict
-from hms_dgl.corpus import Corpus
 from hms_dgl.models.base import Model
 from hms_dgl.models.saving import load_model
+from hms_dgl.problems.corpus import Corpus
 from preprocess.job import Data
 from preprocess.summary import statistics
 
@@ -34,7 +34,7 @@ class Measuring:
 
     def metrics(self, test: bool) -> dict[str, Any]:
         """What was scored before is kept as it is."""
-        from experiments.plots import plot_accuracy, plot_learning_curve
+        from experiments.scoring.plots import plot_accuracy, plot_learning_curve
 
         config, path, folds = self.folder.config(), self.folder.path, self.folder.finished_folds()
         records = [TrainingRecord.read(fold) for fold in folds]

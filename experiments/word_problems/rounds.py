@@ -15,11 +15,11 @@ from experiments.training.trainer import Trainer
 from experiments.training.world import World
 from experiments.word_problems.recovery import Recovered, Recovery, State, with_template
 from experiments.word_problems.task import WordProblems
-from hms_dgl.corpus import NO_EQUATION, Corpus
 from hms_dgl.errors import DataError
 from hms_dgl.expressions.templates import fill
 from hms_dgl.expressions.tree import to_infix
 from hms_dgl.models.base import Model
+from hms_dgl.problems.corpus import NO_EQUATION, Corpus
 
 
 def training_split(problems: Corpus, settings: TrainingSettings) -> Corpus:

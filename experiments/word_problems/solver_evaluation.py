@@ -4,12 +4,12 @@ import argparse
 import json
 import shlex
 
-from experiments.run_folder import FORMAT_VERSION
-from experiments.scores import GROUPINGS, accuracy_of, group_lines
+from experiments.folders.run_folder import FORMAT_VERSION
+from experiments.scoring.scores import GROUPINGS, accuracy_of, group_lines
 from experiments.word_problems.coverage import agrees, coverage, coverage_table
 from hms_dgl import __version__
 from hms_dgl.errors import SettingError
-from hms_dgl.records import Record
+from hms_dgl.problems.records import Record
 from hms_dgl.solving.solution import Solution
 from hms_dgl.solving.solver import Solver
 from hms_dgl.text.typed import read_typed

@@ -13,12 +13,12 @@ from experiments.training.batching import loaded, ordered_batches
 from experiments.training.hardware import Hardware
 from experiments.training.settings import TrainingSettings
 from experiments.training.world import World
-from hms_dgl.corpus import Corpus
 from hms_dgl.errors import DataError
-from hms_dgl.graph.indices import Indices
 from hms_dgl.models.base import Model, Prediction, is_right
 from hms_dgl.models.ensemble import Ensemble, sharing
 from hms_dgl.models.registry import find_model
+from hms_dgl.problems.corpus import Corpus
+from hms_dgl.problems.indices import Indices
 from hms_dgl.settings import Settings
 from preprocess.word2vec import word_vectors
 

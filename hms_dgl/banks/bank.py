@@ -14,7 +14,7 @@ from hms_dgl.banks.documents import json_rows, xml_rows
 from hms_dgl.banks.grids import delimited_rows, sheet_rows
 from hms_dgl.encodings import encoding_of
 from hms_dgl.errors import DataError
-from hms_dgl.records import Record, joined_question, unmasked
+from hms_dgl.problems.records import Record, joined_question, unmasked
 
 _SAMPLE_BYTES = 2**16
 _MARKUP_LIMIT = 30_000  # characters; a longer text is refused as it is, with no time spent on its markup

@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 from hms_dgl.banks.cells import RawRow
 from hms_dgl.banks.columns import Columns
 from hms_dgl.errors import DataError
-from hms_dgl.records import json_objects
+from hms_dgl.problems.records import json_objects
 
 _WHOLE_OBJECT = re.compile(r"\s*\{.*\},?\s*")
 

@@ -7,9 +7,9 @@ from torch.nn import functional
 from hms_dgl.baselines.math_en import MathEn
 from hms_dgl.baselines.padded import Padded
 from hms_dgl.baselines.recurrent import BiLstm, State
-from hms_dgl.models.word_settings import WordSettings
 from hms_dgl.ops.dropout import Dropout
 from hms_dgl.ops.linear import Linear
+from hms_dgl.problems.word_settings import WordSettings
 
 KINDS = ("global", "quantity-related", "quantity-pair", "question-related")
 _HEADS_OF_A_KIND = 2

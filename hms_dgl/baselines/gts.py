@@ -11,10 +11,10 @@ from hms_dgl.graph.layout import Candidates, Layout
 from hms_dgl.models.decoder import Decoder, Memory
 from hms_dgl.models.encoder import Encoding
 from hms_dgl.models.hms import Hms
-from hms_dgl.models.hms_settings import HmsSettings
 from hms_dgl.ops.attention import Score
 from hms_dgl.ops.gate import Gate
 from hms_dgl.ops.linear import Linear
+from hms_dgl.search.hms_settings import HmsSettings
 
 
 class TanhScore(Score):

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 import torch
 from torch import Tensor
 
-from hms_dgl.corpus import Corpus
-from hms_dgl.graph.indices import owners, positions
-from hms_dgl.graph.table import NO_QUANTITY
-from hms_dgl.models.vocabulary import Vocabulary
 from hms_dgl.ops.grid import Grid
+from hms_dgl.problems.corpus import Corpus
+from hms_dgl.problems.indices import owners, positions
+from hms_dgl.problems.table import NO_QUANTITY
+from hms_dgl.problems.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)

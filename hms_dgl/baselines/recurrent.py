@@ -11,8 +11,8 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from hms_dgl.baselines.padded import Padded
-from hms_dgl.models.word_settings import WordSettings
 from hms_dgl.ops.dropout import Dropout
+from hms_dgl.problems.word_settings import WordSettings
 
 State = tuple[Tensor, Tensor]  # an LSTM's h and c, each (layers, problems, hidden)
 

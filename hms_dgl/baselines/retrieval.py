@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hms_dgl.corpus import Corpus
 from hms_dgl.expressions.templates import Template
+from hms_dgl.problems.corpus import Corpus
 
 Known = tuple[str, Template]  # a problem's words, with NUM for each quantity, and its template
 

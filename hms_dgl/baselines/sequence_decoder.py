@@ -12,9 +12,9 @@ from torch import Tensor, nn
 
 from hms_dgl.baselines.padded import dot_attention
 from hms_dgl.baselines.recurrent import State, between_layers
-from hms_dgl.models.word_settings import WordSettings
 from hms_dgl.ops.dropout import Dropout
 from hms_dgl.ops.linear import Linear
+from hms_dgl.problems.word_settings import WordSettings
 
 END = 0  # its column, which also starts a sequence
 

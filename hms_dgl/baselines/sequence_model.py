@@ -16,16 +16,16 @@ from hms_dgl.baselines.padded import Padded
 from hms_dgl.baselines.recurrent import State, read_packed
 from hms_dgl.baselines.sequence_decoder import END, Context, SequenceDecoder
 from hms_dgl.baselines.significance import Significance
-from hms_dgl.corpus import Corpus, Example
 from hms_dgl.errors import ExpressionError
 from hms_dgl.expressions.templates import Template, fill, places_of, slot
 from hms_dgl.expressions.tree import evaluate
 from hms_dgl.models.base import Model, Prediction
-from hms_dgl.models.constants import common_constants, obstacle_to
 from hms_dgl.models.embedding import WordEmbedding
-from hms_dgl.models.vocabulary import Vocabulary
-from hms_dgl.models.word_settings import WordSettings
 from hms_dgl.ops.grid import Grid
+from hms_dgl.problems.constants import common_constants, obstacle_to
+from hms_dgl.problems.corpus import Corpus, Example
+from hms_dgl.problems.vocabulary import Vocabulary
+from hms_dgl.problems.word_settings import WordSettings
 
 SLOTS = 15  # later numbers share the last
 

@@ -5,8 +5,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from hms_dgl.baselines.padded import Padded
-from hms_dgl.models.word_settings import WordSettings
 from hms_dgl.ops.dropout import Dropout
+from hms_dgl.problems.word_settings import WordSettings
 
 _REACH = 3  # words on each side
 

@@ -15,14 +15,14 @@ from hms_dgl.baselines.normal_form import normal_form
 from hms_dgl.baselines.padded import Padded, dot_attention
 from hms_dgl.baselines.recurrent import BiLstm
 from hms_dgl.baselines.sequence_model import Batch, Beam, SequenceSettings
-from hms_dgl.corpus import Corpus
 from hms_dgl.expressions.templates import Template, places_of
 from hms_dgl.expressions.tree import OPERATORS
 from hms_dgl.models.embedding import WordEmbedding
-from hms_dgl.models.vocabulary import Vocabulary
 from hms_dgl.ops.dropout import Dropout
 from hms_dgl.ops.linear import Linear
 from hms_dgl.ops.transfer import to_device
+from hms_dgl.problems.corpus import Corpus
+from hms_dgl.problems.vocabulary import Vocabulary
 
 BLANK = "?"
 

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from hms_dgl.graph.backend import dgl
-from hms_dgl.graph.indices import Indices, Runs, owners, starts_of
+from hms_dgl.problems.indices import Indices, Runs, owners, starts_of
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ import numpy as np
 import torch
 
 from hms_dgl.graph.backend import dgl
-from hms_dgl.graph.indices import Indices, Runs, owners, positions
-from hms_dgl.graph.table import COLUMNS, GraphTable
 from hms_dgl.parsers.trees import ROOT
+from hms_dgl.problems.indices import Indices, Runs, owners, positions
+from hms_dgl.problems.table import COLUMNS, GraphTable
 
 EdgeType = tuple[str, str, str]
 

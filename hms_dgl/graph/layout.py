@@ -10,8 +10,8 @@ from hms_dgl.graph import heterograph
 from hms_dgl.graph.backend import dgl
 from hms_dgl.graph.edges import Edges
 from hms_dgl.graph.heterograph import edges_of, feature_of, members
-from hms_dgl.graph.indices import Indices, Runs, inverse, owners, positions, starts_of
-from hms_dgl.graph.table import NO_QUANTITY
+from hms_dgl.problems.indices import Indices, Runs, inverse, owners, positions, starts_of
+from hms_dgl.problems.table import NO_QUANTITY
 
 
 @dataclass(frozen=True)

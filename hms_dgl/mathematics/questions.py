@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from hms_dgl.graph.indices import Indices, Runs
 from hms_dgl.mathematics.alphabet import Codes, decode, encode
+from hms_dgl.problems.indices import Indices, Runs
 
 Pair = tuple[str, str]  # a question and its answer
 

@@ -9,7 +9,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from hms_dgl.graph.indices import Indices, owners, positions
 from hms_dgl.mathematics.alphabet import END, MAX_ANSWER, START, decode
 from hms_dgl.mathematics.layers import DecoderLayer, Embedding, EncoderLayer, Memory
 from hms_dgl.mathematics.questions import Texts
@@ -17,6 +16,7 @@ from hms_dgl.mathematics.settings import TransformerSettings
 from hms_dgl.models.learner import Learner
 from hms_dgl.ops.grid import Grid
 from hms_dgl.ops.transfer import to_device
+from hms_dgl.problems.indices import Indices, owners, positions
 
 
 @dataclass(frozen=True)

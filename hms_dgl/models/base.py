@@ -9,10 +9,10 @@ from typing import Any, Self
 
 from torch import Tensor
 
-from hms_dgl.corpus import Corpus, Example
 from hms_dgl.errors import SettingError
 from hms_dgl.expressions.templates import Template
 from hms_dgl.models.learner import Learner
+from hms_dgl.problems.corpus import Corpus, Example
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-from hms_dgl.models.vocabulary import ABSENT, NUMBER, UNKNOWN
-from hms_dgl.models.word_settings import WordSettings
+from hms_dgl.problems.vocabulary import ABSENT, NUMBER, UNKNOWN
+from hms_dgl.problems.word_settings import WordSettings
 
 
 class WordEmbedding(nn.EmbeddingBag):

@@ -8,11 +8,11 @@ from torch import Tensor, nn
 from hms_dgl.graph.edges import Edges
 from hms_dgl.graph.layout import DependencyLevels, Layout, Packing
 from hms_dgl.models.embedding import WordEmbedding
-from hms_dgl.models.hms_settings import HmsSettings
 from hms_dgl.ops.attention import Score, attend
 from hms_dgl.ops.dropout import Dropout
 from hms_dgl.ops.gru import BiGru
 from hms_dgl.ops.linear import Linear
+from hms_dgl.search.hms_settings import HmsSettings
 
 CLAUSE_POSITIONS = 32  # later clauses share the last
 

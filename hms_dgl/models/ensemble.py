@@ -11,10 +11,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from hms_dgl.corpus import Corpus, Example
 from hms_dgl.expressions.templates import Template
 from hms_dgl.models.base import Model, Prediction
-from hms_dgl.models.ranking import by_answer
+from hms_dgl.problems.corpus import Corpus, Example
+from hms_dgl.search.ranking import by_answer
 
 
 class Ensemble(Model):

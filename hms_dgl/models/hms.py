@@ -9,25 +9,25 @@ from typing import Any, Self
 import torch
 from torch import Tensor, nn
 
-from hms_dgl.corpus import Corpus, Example
 from hms_dgl.errors import StorageError
 from hms_dgl.expressions.tree import OPERATORS
 from hms_dgl.graph.backend import dgl
 from hms_dgl.graph.heterograph import to_heterograph
 from hms_dgl.graph.layout import Layout
 from hms_dgl.models.base import Model, Prediction
-from hms_dgl.models.constants import common_constants, obstacle_to
 from hms_dgl.models.decoder import Decoder, Memory
 from hms_dgl.models.encoder import Encoder, WordInputs
-from hms_dgl.models.hms_settings import HmsSettings
-from hms_dgl.models.plausibility import Plausibility
-from hms_dgl.models.ranking import by_answer
 from hms_dgl.models.roles import RoleClassifier, roles_of
-from hms_dgl.models.search import BeamSearch
 from hms_dgl.models.targets import Targets, schedule
-from hms_dgl.models.vocabulary import ABSENT, Vocabulary
 from hms_dgl.pretrained.checkpoint import full_name
 from hms_dgl.pretrained.reader import Pieces, PretrainedReader
+from hms_dgl.problems.constants import common_constants, obstacle_to
+from hms_dgl.problems.corpus import Corpus, Example
+from hms_dgl.problems.vocabulary import ABSENT, Vocabulary
+from hms_dgl.search.beam import BeamSearch
+from hms_dgl.search.hms_settings import HmsSettings
+from hms_dgl.search.plausibility import Plausibility
+from hms_dgl.search.ranking import by_answer
 from hms_dgl.text.problem import Quantity
 
 _DECISIVE = 0.4  # a gate under 0.1 or over 0.9

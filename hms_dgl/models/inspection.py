@@ -7,11 +7,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from hms_dgl.corpus import Corpus
 from hms_dgl.expressions.templates import Template, places_of
 from hms_dgl.expressions.tree import OPERATORS
 from hms_dgl.models.hms import Hms
 from hms_dgl.ops.attention import edge_softmax
+from hms_dgl.problems.corpus import Corpus
 
 
 @dataclass(frozen=True)

@@ -16,9 +16,9 @@ from hms_dgl.expressions.templates import Template, places_of
 from hms_dgl.expressions.tree import OPERATORS
 from hms_dgl.graph.layout import Layout
 from hms_dgl.models.encoder import Encoding
-from hms_dgl.models.hms_settings import HmsSettings
 from hms_dgl.ops.dropout import Dropout
 from hms_dgl.ops.linear import Linear
+from hms_dgl.search.hms_settings import HmsSettings
 from hms_dgl.text.problem import Quantity
 
 _COUNTS = 3  # never, once, or more often

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from hms_dgl.graph.indices import Indices, owners, positions
+from hms_dgl.problems.indices import Indices, owners, positions
 
 
 @dataclass(frozen=True)

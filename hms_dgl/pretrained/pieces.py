@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from hms_dgl.graph.edges import Edges
-from hms_dgl.graph.indices import owners
-from hms_dgl.graph.table import GraphTable
 from hms_dgl.ops.grid import Grid
+from hms_dgl.problems.indices import owners
+from hms_dgl.problems.table import GraphTable
 
 Window = tuple[int, ...]  # one sequence for the encoder, with its opening and closing marks
 

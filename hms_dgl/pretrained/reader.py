@@ -9,9 +9,6 @@ from torch import Tensor, nn
 
 from hms_dgl.errors import SettingError
 from hms_dgl.graph.edges import Edges
-from hms_dgl.graph.indices import Runs, inverse
-from hms_dgl.graph.table import GraphTable
-from hms_dgl.models.hms_settings import HmsSettings
 from hms_dgl.ops.attention import attend
 from hms_dgl.ops.dropout import Dropout
 from hms_dgl.ops.grid import Grid
@@ -20,6 +17,9 @@ from hms_dgl.pretrained.checkpoint import Checkpoint
 from hms_dgl.pretrained.frozen import FrozenLayers
 from hms_dgl.pretrained.layer import Layer
 from hms_dgl.pretrained.pieces import Splitter, Window, grid_of
+from hms_dgl.problems.indices import Runs, inverse
+from hms_dgl.problems.table import GraphTable
+from hms_dgl.search.hms_settings import HmsSettings
 
 _SAMPLE_SIZE = 64  # problems, which give each dimension some two thousand values
 

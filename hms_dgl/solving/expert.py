@@ -9,7 +9,6 @@ from threading import Lock
 import numpy as np
 import torch
 
-from hms_dgl.corpus import Corpus, Example
 from hms_dgl.errors import ParserError
 from hms_dgl.expressions.templates import Template, fill
 from hms_dgl.expressions.tree import steps_of, to_infix
@@ -19,6 +18,7 @@ from hms_dgl.models.saving import Origin
 from hms_dgl.ops.arithmetic import Arithmetic
 from hms_dgl.parsers.choice import find_parser
 from hms_dgl.parsers.trees import NoParser, Parser
+from hms_dgl.problems.corpus import Corpus, Example
 from hms_dgl.solving.confidence import Calibration, shares
 from hms_dgl.solving.explanation import Explanation, explain
 from hms_dgl.solving.solution import Alternative, FoundQuantity, Solution, as_number

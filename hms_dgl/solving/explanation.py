@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 
-from hms_dgl.corpus import Corpus
 from hms_dgl.expressions.templates import Template, fill, places_of
 from hms_dgl.expressions.tree import OPERATORS, evaluate, to_infix
-from hms_dgl.graph.indices import owners
-from hms_dgl.graph.table import NO_QUANTITY
 from hms_dgl.models.base import Model
 from hms_dgl.models.ensemble import Ensemble
 from hms_dgl.models.hms import Hms
 from hms_dgl.models.inspection import Glance, glances
 from hms_dgl.parsers.trees import ROOT
+from hms_dgl.problems.corpus import Corpus
+from hms_dgl.problems.indices import owners
+from hms_dgl.problems.table import NO_QUANTITY
 from hms_dgl.text.numerals import write_value
 
 

@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from hms_dgl.graph.table import GraphTable
+from hms_dgl.problems.table import GraphTable
 
 _BITS = 2**22  # Math23K sets about one in twenty-five
 _UBIQUITOUS_SHARE = 0.08

@@ -8,7 +8,7 @@ from typing import Any
 
 from hms_dgl.errors import DataError, ExpressionError
 from hms_dgl.expressions.equations import read_answer
-from hms_dgl.records import Record
+from hms_dgl.problems.records import Record
 from hms_dgl.text.numerals import decimal_places, write_value
 from preprocess.generator.grammar import Filler, read_table
 

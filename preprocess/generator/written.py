@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from hms_dgl.records import Record
+from hms_dgl.problems.records import Record
 from preprocess.generator.grammar import Filler
 
 _SLIP = 0.04  # the chance of each kind, at each word

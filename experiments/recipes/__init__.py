@@ -1,0 +1,1 @@
+"""What a run is: its preset, its settings and its seeds."""

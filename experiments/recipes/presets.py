@@ -1,0 +1,158 @@
+"""Named sets of settings, as differences from the paper's."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from experiments.training.settings import TrainingSettings
+from hms_dgl.baselines.sequence_model import SequenceSettings
+from hms_dgl.errors import SettingError
+from hms_dgl.mathematics.settings import TransformerSettings
+from hms_dgl.models.registry import find_learner, reads_characters
+from hms_dgl.search.hms_settings import HmsSettings
+from hms_dgl.settings import Settings, unknown
+
+_MUON: dict[str, Any] = {
+    "batch_size": 128,
+    "optimiser": "muon",
+    "learning_rate": 0.008,
+    "adam_beta2": 0.98,
+    "weight_decay": 0.05,
+    "clip": 1.0,
+    "schedule": "trapezoid",
+    "warmup_steps": 60,
+}
+
+# Only what every model of the paper's Table 2 can take alike.
+_STUDY = _MUON | {
+    "hidden": 256,
+    "layers": 2,
+    "word_dropout": 0.05,
+    "encoder_dropout": 0.3,
+    "dropout": 0.2,
+    "min_word_count": 3,
+    "word2vec": False,
+    "spelling": True,
+    "number_features": True,
+    "epochs": 20,
+}
+
+_FAST = _STUDY | {
+    "layers": 1,
+    "matches": True,
+    "plausibility": 1.5,
+    "role_loss": 1.0,
+    "epochs": 32,
+    "answer_rounds": 4,
+}
+
+# A user may have no parser at all.
+_PORTABLE = _FAST | {"unparsed": 0.5}
+
+# For a model that is trained already, and must not forget.
+_TUNE = _PORTABLE | {"epochs": 12, "learning_rate": 0.002, "muon_rate": 0.003, "warmup_steps": 10, "answer_rounds": 2}
+
+_BEST = _FAST | {"pretrained": "auto"}
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "paper": {},
+    "study": _STUDY,
+    "fast": _FAST,
+    "best": _BEST,
+    "portable": _PORTABLE,
+    "tune": _TUNE,
+}
+
+# Schlag et al. (2019): a million steps.
+_TP_PAPER: dict[str, Any] = {
+    "epochs": 200,
+    "epoch_steps": 5000,
+    "batch_size": 1024,
+    "learning_rate": 0.0001,
+    "adam_beta2": 0.995,
+    "clip": 0.1,
+    "schedule": "constant",
+}
+_TP_FAST = _MUON | {"hidden": 192, "feed_forward": 768, "heads": 6, "layers": 3, "epochs": 20, "epoch_steps": 500}
+_TP_FAST |= {"learning_rate": 0.002, "muon_rate": 0.005, "warmup_steps": 200}
+
+CHARACTER_PRESETS: dict[str, dict[str, Any]] = {
+    "paper": _TP_PAPER,
+    "paper-b": _TP_PAPER | {"hidden": 480, "feed_forward": 1920},
+    "paper-c": _TP_PAPER | {"feed_forward": 512},
+    "fast": _TP_FAST,
+}
+_FOR_WORD_PROBLEMS = {
+    "pretrained_rate",
+    "unparsed",
+    "answer_rounds",
+    "round_epochs",
+    "equation_share",
+    "members",
+}
+
+# An epoch of a small training split has few updates, so its batches are smaller, and there is time for an ensemble.
+SMALL_SPLIT = 5000
+FOR_SMALL_SPLITS: dict[str, dict[str, Any]] = {
+    "study": {"batch_size": 64, "epochs": 30},
+    "fast": {"batch_size": 64, "members": 3},
+    "best": {"batch_size": 64, "members": 3, "epochs": 20},
+    "portable": {"batch_size": 64},
+    "tune": {"batch_size": 32},
+}
+
+# Of a trained model's settings, those that leave its weights' shapes and meanings alone.
+_CHANGEABLE = {"beam", "max_symbols", "plausibility", "role_ranking", "min_word_count", "min_constant_count"}
+_CHANGEABLE |= {"dropout", "encoder_dropout", "word_dropout"}
+
+
+def resolve(
+    model: str, preset: str, overrides: Mapping[str, Any], training_size: int = SMALL_SPLIT
+) -> tuple[Settings, TrainingSettings]:
+    """The model's and the trainer's settings. Of a preset, a model takes only the settings that it has."""
+    (model_type, defining), characters = find_learner(model), reads_characters(model)
+    presets = CHARACTER_PRESETS if characters else PRESETS
+    if preset not in presets:
+        raise unknown("preset", preset, list(presets))
+    model_names = model_type.settings_type.model_fields
+    training_names = [name for name in TrainingSettings.model_fields if not (characters and name in _FOR_WORD_PROBLEMS)]
+    for name in overrides:
+        if name in defining:
+            raise SettingError(f"setting {name} is what makes the model {model}, and cannot be changed")
+        if name not in model_names and name not in training_names:
+            raise unknown("setting", name, [*model_names, *training_names])
+    sized = FOR_SMALL_SPLITS.get(preset, {}) if training_size < SMALL_SPLIT and not characters else {}
+    values = {**presets[preset], **sized, **defining, **overrides}
+    return (
+        model_type.settings_type.checked({name: value for name, value in values.items() if name in model_names}),
+        TrainingSettings.checked({name: value for name, value in values.items() if name in training_names}),
+    )
+
+
+def inherited(trained: Settings, overrides: Mapping[str, Any]) -> Settings:
+    """A trained model keeps its own settings, whatever the preset's are."""
+    own = {name: value for name, value in overrides.items() if name in type(trained).model_fields}
+    if fixed := sorted({*own, *{"members"} & set(overrides)} - _CHANGEABLE):
+        raise SettingError(f"setting {fixed[0]} belongs to the model of --init, and cannot be changed")
+    return trained.checked(trained.model_dump() | own)
+
+
+def differences_from_paper(model: Settings, training: TrainingSettings) -> dict[str, Any]:
+    paper = {name: field.default for group in (model, training) for name, field in type(group).model_fields.items()}
+    paper |= _TP_PAPER if isinstance(model, TransformerSettings) else {}
+    return {name: value for name, value in (model.model_dump() | training.model_dump()).items() if value != paper[name]}
+
+
+def describe_settings() -> str:
+    groups = {
+        "HMS and GTS": HmsSettings.model_fields,
+        "the other baselines, with HMS's from hidden to max_symbols": {
+            name: field for name, field in SequenceSettings.model_fields.items() if name not in HmsSettings.model_fields
+        },
+        "the transformers": TransformerSettings.model_fields,
+        "the trainer": TrainingSettings.model_fields,
+    }
+    lines = ["settings for --set, with the papers' values:"]
+    for title, fields in groups.items():
+        lines += [f"  of {title}"]
+        lines += [f"    {f'{name}={field.default}':<26}{field.description}" for name, field in fields.items()]
+    return "\n".join(lines)

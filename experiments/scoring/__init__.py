@@ -1,0 +1,1 @@
+"""Accuracy with its intervals, and its plots."""

@@ -1,0 +1,102 @@
+"""Problems ready for a model: their graphs, and what is known of their answers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from hms_dgl.errors import ExpressionError, TextError
+from hms_dgl.expressions.equations import read_equation
+from hms_dgl.expressions.keys import TOLERANCE, read_key
+from hms_dgl.expressions.templates import Template, to_template
+from hms_dgl.expressions.tree import evaluate
+from hms_dgl.parsers.trees import Parser
+from hms_dgl.problems.indices import Indices
+from hms_dgl.problems.records import Record
+from hms_dgl.problems.table import GraphTable
+from hms_dgl.text.problem import Language, Problem, Quantity
+from hms_dgl.text.reader import read_problem
+from hms_dgl.text.typed import read_typed
+
+NO_EQUATION = "it has no equation"
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    id: str
+    text: str
+    quantities: tuple[Quantity, ...]
+    template: Template | None  # None if the equation cannot be read
+    answer: Fraction | None  # the equation's value or, failing that, the stated answer
+    fault: str = ""  # why the equation cannot be read
+    key: str = ""  # then, the stated answer as it is written
+
+    def is_answered_by(self, value: Fraction) -> bool:
+        """With no equation at all, the key may be rounded, or have a remainder."""
+        if self.answer is not None and self.fault == NO_EQUATION and self.key:
+            return read_key(self.key).matches(value)
+        return self.answer is not None and abs(value - self.answer) < TOLERANCE
+
+
+@dataclass(frozen=True)
+class Corpus:
+    language: Language
+    examples: Sequence[Example]
+    graphs: GraphTable
+
+    def __len__(self) -> int:
+        return len(self.examples)
+
+    @classmethod
+    def build(cls, records: Sequence[Record], language: Language, parser: Parser, typed: bool = False) -> "Corpus":
+        """`typed` texts are read as the solver reads them. Others are tidy already, as a published data set's are."""
+        problems = [read_record(record, language, typed) for record in records]
+        examples = [to_example(record, problem) for record, problem in zip(records, problems, strict=True)]
+        return cls.parsed(language, examples, problems, parser)
+
+    @classmethod
+    def parsed(
+        cls, language: Language, examples: Sequence[Example], problems: Sequence[Problem], parser: Parser
+    ) -> "Corpus":
+        trees = parser.parse([clause for problem in problems for clause in problem.clauses])
+        return cls(language, examples, GraphTable.build(problems, trees))
+
+    @classmethod
+    def join(cls, parts: Sequence["Corpus"]) -> "Corpus":
+        examples = [example for part in parts for example in part.examples]
+        return cls(parts[0].language, examples, GraphTable.join([part.graphs for part in parts]))
+
+    def select(self, problems: Indices) -> "Corpus":
+        examples = [self.examples[problem] for problem in problems.tolist()]
+        return Corpus(self.language, examples, self.graphs.select(problems))
+
+
+def read_record(record: Record, language: Language, typed: bool) -> Problem:
+    try:
+        return read_typed(record.text, language).problem if typed else read_problem(record.text, language)
+    except TextError as error:
+        raise TextError(f"problem {record.id}: {error}") from error
+
+
+def to_example(record: Record, problem: Problem) -> Example:
+    try:
+        expression = read_equation(record.equation)
+    except ExpressionError as error:
+        fault = str(error) if record.equation.strip() else NO_EQUATION
+        return Example(record.id, record.text, problem.quantities, None, _stated_answer(record), fault, record.answer)
+    template = to_template(expression, problem.quantities)
+    return Example(record.id, record.text, problem.quantities, template, evaluate(expression))
+
+
+def gold_answer(record: Record) -> Fraction | None:
+    """The equation's value or, failing that, the stated answer."""
+    try:
+        return evaluate(read_equation(record.equation))
+    except ExpressionError:
+        return _stated_answer(record)
+
+
+def _stated_answer(record: Record) -> Fraction | None:
+    try:
+        return read_key(record.answer).values[0]
+    except TextError:
+        return None

@@ -1,0 +1,21 @@
+"""Which words recur in a problem. It ties a clause to the question even where the words themselves are unknown."""
+
+import numpy as np
+
+from hms_dgl.problems.indices import Indices, owners
+from hms_dgl.problems.table import GraphTable
+
+# A word of the question counts its uses before it. Any other says too whether the question has it.
+MATCHES = ("once", "again", "once, asked", "twice, asked", "often, asked", "asks, new", "asks, once", "asks, often")
+_STEM = 5  # letters; enough to join "apple" and "apples", or "weighs" and "weighed"
+
+
+def matches(graphs: GraphTable) -> Indices:
+    """Each word's place in MATCHES. The question is the last clause."""
+    distinct, places = np.unique(graphs.words["word"], return_inverse=True)
+    stems = [graphs.strings[string].lower()[:_STEM].removesuffix("s") for string in distinct.tolist()]
+    stem = np.unique(stems, return_inverse=True)[1][places]
+    group = np.unique(owners(graphs.problem_words.counts) * len(stems) + stem, return_inverse=True)[1]
+    asks = np.isin(owners(graphs.clause_words.counts), np.cumsum(graphs.problem_clauses.counts) - 1)
+    asked, before = (np.bincount(group[part], minlength=len(group))[group] for part in (asks, ~asks))
+    return np.where(asks, 5 + np.minimum(before, 2), np.where(asked, 1 + np.minimum(before, 3), before > 1))

@@ -1,0 +1,106 @@
+"""Many problems' graphs as flat arrays, from which a batch is cut in about a millisecond."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hms_dgl.parsers.trees import ROOT, UNLABELLED, Tree
+from hms_dgl.problems.indices import Indices, Runs, owners, positions
+from hms_dgl.text.problem import Problem
+
+NO_QUANTITY = -1
+STRING_COLUMNS = ("word", "relation", "tag")
+COLUMNS = (*STRING_COLUMNS, "position", "height", "quantity", "head")
+
+
+@dataclass(frozen=True)
+class GraphTable:
+    """`words` has a row for each word. Its `position` and `head` count from the start of its problem.
+
+    The string columns index `strings`, not a vocabulary, since each fold has a vocabulary of its own.
+    """
+
+    strings: Sequence[str]
+    words: dict[str, NDArray[np.int32]]
+    clause_words: Runs
+    problem_clauses: Runs
+
+    def __len__(self) -> int:
+        return len(self.problem_clauses.counts)
+
+    @cached_property
+    def problem_words(self) -> Runs:
+        return Runs(np.add.reduceat(self.clause_words.counts, self.problem_clauses.starts))
+
+    @classmethod
+    def build(cls, problems: Sequence[Problem], trees: Sequence[Tree]) -> "GraphTable":
+        """`trees` has one tree for each clause, in order."""
+        strings: dict[str, int] = {}
+        rows = []
+        remaining = iter(trees)
+        for problem in problems:
+            quantities = {quantity.word: place for place, quantity in enumerate(problem.quantities)}
+            start = 0
+            for clause in problem.clauses:
+                tree = next(remaining)
+                parsed = zip(clause, tree.relations, tree.tags, tree.heights(), tree.heads, strict=True)
+                for position, (word, relation, tag, height, head) in enumerate(parsed, start):
+                    labels = (strings.setdefault(label, len(strings)) for label in (word, relation, tag))
+                    quantity = quantities.get(position, NO_QUANTITY)
+                    rows.append((*labels, position, height, quantity, ROOT if head == ROOT else start + head))
+                start += len(clause)
+        return cls(
+            list(strings),
+            dict(zip(COLUMNS, np.array(rows, dtype=np.int32).T.copy(), strict=True)),
+            Runs(np.array([len(clause) for problem in problems for clause in problem.clauses])),
+            Runs(np.array([len(problem.clauses) for problem in problems])),
+        )
+
+    @classmethod
+    def join(cls, tables: Sequence["GraphTable"]) -> "GraphTable":
+        strings: dict[str, int] = {}
+        parts: dict[str, list[NDArray[np.int32]]] = {name: [] for name in COLUMNS}
+        for table in tables:
+            # A batch uses few of its corpus's strings.
+            used = np.unique(np.concatenate([table.words[name] for name in STRING_COLUMNS]))
+            renumbered = np.zeros(len(table.strings), dtype=np.int32)
+            renumbered[used] = [strings.setdefault(table.strings[string], len(strings)) for string in used.tolist()]
+            for name, column in table.words.items():
+                parts[name].append(renumbered[column] if name in STRING_COLUMNS else column)
+        return cls(
+            list(strings),
+            {name: np.concatenate(columns) for name, columns in parts.items()},
+            Runs(np.concatenate([table.clause_words.counts for table in tables])),
+            Runs(np.concatenate([table.problem_clauses.counts for table in tables])),
+        )
+
+    def select(self, problems: Indices) -> "GraphTable":
+        rows = self.problem_words.rows(problems)
+        return GraphTable(
+            self.strings,
+            {name: column[rows] for name, column in self.words.items()},
+            Runs(self.clause_words.counts[self.problem_clauses.rows(problems)]),
+            Runs(self.problem_clauses.counts[problems]),
+        )
+
+    def without_parses(self, chosen: NDArray[np.bool_]) -> "GraphTable":
+        """The chosen problems as `--parser none` has them."""
+        sizes, words = self.clause_words.counts, self.words
+        place = positions(sizes)
+        flat = {
+            "head": np.where(place, words["position"] - place, ROOT),
+            "height": (place == 0) & (sizes[owners(sizes)] > 1),
+            **dict.fromkeys(("relation", "tag"), np.array(len(self.strings))),
+        }
+        rows = chosen[owners(self.problem_words.counts)]
+        changed = {name: np.where(rows, column, words[name]).astype(np.int32) for name, column in flat.items()}
+        return GraphTable([*self.strings, UNLABELLED], words | changed, self.clause_words, self.problem_clauses)
+
+    def masked_words(self, problem: int) -> list[str]:
+        """A problem's words in lower case, with NUM for each quantity."""
+        rows = self.problem_words.run(problem)
+        pairs = zip(self.words["word"][rows].tolist(), self.words["quantity"][rows].tolist(), strict=True)
+        return [self.strings[word].lower() if quantity == NO_QUANTITY else "NUM" for word, quantity in pairs]

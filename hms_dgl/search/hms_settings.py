@@ -1,0 +1,25 @@
+"""The settings of HMS. The defaults are the paper's."""
+
+from typing import Any
+
+from pydantic import Field
+
+from hms_dgl.problems.word_settings import WordSettings
+
+
+class HmsSettings(WordSettings):
+    hierarchy: bool = Field(default=True, description="clause and problem levels; false is the paper's first ablation")
+    dependency: bool = Field(default=True, description="dependency attention; false is the second ablation")
+    pointer: bool = Field(default=True, description="pointer-generator; false is the third ablation")
+    plausibility: float = Field(default=0.0, ge=0, description="weight of an answer's plausibility in ranking the beam")
+    role_loss: float = Field(default=0.0, ge=0, description="weight of the loss on each quantity's role; 0 for none")
+    role_ranking: float = Field(default=0.4, ge=0, description="with that loss, the roles' weight in ranking the beam")
+    pretrained: str = Field(default="", description="a pretrained encoder: a Hugging Face name, a folder, or auto")
+    frozen_layers: int | None = Field(default=None, ge=0, description="its lower layers, cached; by default two thirds")
+    tuned_layers: int = Field(default=0, ge=0, description="its next layers, which train")
+    pretrained_width: int = Field(default=256, ge=1, description="width that its output is projected to")
+
+    def in_effect(self) -> dict[str, Any]:
+        return self.model_dump(
+            exclude=None if self.pretrained else {"frozen_layers", "tuned_layers", "pretrained_width"}
+        )
