@@ -62,7 +62,9 @@ class Expert:
         confidence, doubt = (
             self._calibration.judge(corpus, place, beam) if self._calibration else (share, _UNCALIBRATED)
         )
-        if term := beyond_arithmetic(reading):
+        if reading.doubtful:
+            doubt = f"'{reading.doubtful[0]}' may not be read as it was meant"
+        elif term := beyond_arithmetic(reading):
             doubt = f"the text speaks of '{term}', and the model knows only arithmetic"
         elif not asks_for_a_number(reading):
             doubt = "the text does not seem to ask for a number"

@@ -17,12 +17,14 @@ class Quantity:
     value: Fraction
     kind: Kind
     word: int  # its position among all the words of the problem
+    implied: str = ""  # for a value that its word only implies, the family: `weeks` carries 7 as one of "units"
 
 
 @dataclass(frozen=True, slots=True)
 class Problem:
     clauses: tuple[Clause, ...]
     quantities: tuple[Quantity, ...]
+    times: tuple[Quantity, ...] = ()  # of day, in minutes since midnight; only some models take them as quantities
 
     @property
     def words(self) -> list[str]:

@@ -26,6 +26,7 @@ class Reading:
     plain_text: str  # after typography is undone, and before either language's rewriting
     problem: Problem
     spans: list[Span]  # where each of the problem's words was typed; empty for one that was not
+    doubtful: tuple[str, ...] = ()  # as typed, what is like a number but has no place, or has two readings
 
     @property
     def tidy_text(self) -> str:
