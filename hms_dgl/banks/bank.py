@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from hms_dgl.banks.cells import RawRow, as_text, without_markup
-from hms_dgl.banks.columns import Columns
+from hms_dgl.banks.columns import Columns, named
 from hms_dgl.banks.documents import json_rows, xml_rows
 from hms_dgl.banks.grids import delimited_rows, sheet_rows
 from hms_dgl.encodings import encoding_of
@@ -28,6 +28,11 @@ class Row:
     record: Record
     cells: dict[str, Any]  # every column, as it was
     fault: str  # why it cannot be read
+    split: str = ""  # as the file has it
+
+    def cell(self, name: str) -> str:
+        """Any column's text. It is empty where the row has no such column."""
+        return as_text(self.cells.get(named(name, self.cells) or "")).strip()
 
 
 class Bank:
@@ -65,7 +70,7 @@ class Bank:
                 fault = "its Numbers do not fit its text and equation"
             if not fault and "\ufffd" in record.text:
                 fault = "it has bytes that are not in the file's encoding"
-            yield Row(row.number, name, record, row.cells, fault)
+            yield Row(row.number, name, record, row.cells, fault, as_text(own.get("split")).strip())
 
     def _native(self, record: Record, cells: dict[str, Any]) -> Record:
         """SVAMP and ASDiv keep the body apart from the question, and SVAMP's CSV its numbers too."""

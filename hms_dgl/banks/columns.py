@@ -17,6 +17,7 @@ _USUAL = {
     "equation": "equation formula lequations expression 算式 方程 列式 表达式",
     "answer": "answer ans lsolutions key answerkey correctanswer result solution 答案 参考答案 正确答案 结果",
     "id": "id iindex no number questionid problemid 编号 序号 题号",
+    "split": "split subset 划分",
 }
 
 
@@ -29,6 +30,7 @@ class Columns:
     equation: str = ""
     answer: str = ""
     id: str = ""
+    split: str = ""
 
     @staticmethod
     def add_arguments(command: argparse.ArgumentParser) -> None:
@@ -60,9 +62,15 @@ class Columns:
     def check(self, names: Sequence[str], origin: str) -> None:
         roles = self.roles_in(names)
         for role in _USUAL:
-            if role not in roles and ((named := getattr(self, role)) or role == "text"):
-                lack = f"no column {named!r}" if named else "no column of problems: name it with --text-column"
+            if role not in roles and ((own := getattr(self, role)) or role == "text"):
+                lack = f"no column {own!r}" if own else "no column of problems: name it with --text-column"
                 raise DataError(f"{origin} has {lack}. Its columns are: {', '.join(name[:30] for name in names[:20])}")
+
+
+def named(name: str, names: Iterable[str]) -> str | None:
+    """The one of these names that is `name`, whatever its case and punctuation."""
+    names = list(names)
+    return name if name in names else next((one for one in names if _plain(one) == _plain(name)), None)
 
 
 def _plain(name: str) -> str:

@@ -155,3 +155,10 @@ def test_the_native_forms_are_read(name, count):
     assert len(rows) == count
     assert all(row.record.answer and not row.fault and "number0" not in row.record.text for row in rows)
     assert sum(len(row.record.text) for row in rows) > 35 * count  # not the questions alone
+
+
+def test_a_row_gives_its_split_and_any_other_cell(tmp_path):
+    content = f"题目,划分,Grade Level,fold\n{PEARS}, test ,3,dev\n"
+    (row,) = read(tmp_path, "a.csv", content)
+    assert (row.split, row.cell("grade_level"), row.cell("topic")) == ("test", "3", "")
+    assert read(tmp_path, "a.csv", content, split="fold")[0].split == "dev"
