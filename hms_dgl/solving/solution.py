@@ -1,12 +1,13 @@
 """What the solver returns."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal
 
 from hms_dgl.errors import TextError
 from hms_dgl.text.problem import Language
+from hms_dgl.text.reasons import Reason, say
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -53,6 +54,31 @@ class Solution:
     quantities: list[FoundQuantity] = field(default_factory=list)
     alternatives: list[Alternative] = field(default_factory=list)
     format_version: int = FORMAT_VERSION
+    unit: str | None = None  # what the answer counts or measures, in the problem's words
+    display: str | None = None  # the answer as a pupil would write it
+    parts: list["Solution"] = field(default_factory=list)  # one for each question, if there are several
+    choice: str | None = None  # the label of the option that the answer equals
+    reason_code: str | None = None
+    reason_parameters: dict[str, str | int] = field(default_factory=dict)
+
+    @classmethod
+    def refusal(cls, text: str, reason: Reason, language: Language | None = None) -> "Solution":
+        return cls(text, "refused", language=language).because(reason)
+
+    def because(self, reason: Reason) -> "Solution":
+        """The same with this reason, and so `unsure` at best."""
+        status: Status = "refused" if self.status == "refused" else "unsure"
+        return self.changed(
+            status=status, reason=str(reason), reason_code=reason.code, reason_parameters=reason.parameters
+        )
+
+    def changed(self, **fields: Any) -> "Solution":
+        """A copy that can still be explained."""
+        copy = replace(self, **fields)
+        return copy.explained_by(vars(self)["_explainer"]) if "_explainer" in vars(self) else copy
+
+    def reason_in(self, language: Language) -> str | None:
+        return say(self.reason_code, self.reason_parameters, language) if self.reason_code else self.reason
 
     @property
     def readable_answer(self) -> str:
@@ -84,6 +110,10 @@ class Solution:
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_explainer"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle from an earlier release lacks the later fields."""
+        vars(self).update(vars(Solution("", "refused")) | state)
 
     def __str__(self) -> str:
         if self.exact is None:
