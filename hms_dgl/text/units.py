@@ -48,14 +48,16 @@ def factor(source: Unit, target: Unit) -> Fraction | None:
     table = units()
     long = table["year" if source.size >= table["year"].size else "month"]
     short = table["week" if target.size >= table["week"].size else "day"]
-    return source.size / long.size * int(_data()["calendar"][long.name][short.name]) * short.size / target.size
+    return (
+        source.size / long.size * int(words_file("units")["calendar"][long.name][short.name]) * short.size / target.size
+    )
 
 
 @cache
 def units() -> dict[str, Unit]:
     """Every unit, by its name."""
     table: dict[str, Unit] = {}
-    for kind, entries in _data()["kinds"].items():
+    for kind, entries in words_file("units")["kinds"].items():
         for name, entry in entries.items():
             count, _, other = entry.get("is", "").partition(" ")
             root, size = (table[other].root, table[other].size * Fraction(count)) if other else (name, Fraction(1))
@@ -77,7 +79,7 @@ def spellings() -> dict[str, tuple[Unit, ...]]:
 
 
 def _powers_of(length: Unit) -> Iterator[Unit]:
-    for kind, power in _data()["powers"].items():
+    for kind, power in words_file("units")["powers"].items():
         spelled = (
             tuple(form.format(spelling) for form in power[language] for spelling in own)
             for language, own in length.spellings.items()
@@ -92,8 +94,8 @@ def _by_language(english: tuple[str, ...], chinese: tuple[str, ...]) -> dict[Lan
 
 
 @cache
-def _data() -> dict[str, Any]:
-    return tomllib.loads((files(__package__) / "words" / "units.toml").read_text(encoding="utf-8"))
+def words_file(name: str) -> dict[str, Any]:
+    return tomllib.loads((files(__package__) / "words" / f"{name}.toml").read_text(encoding="utf-8"))
 
 
 # Units that belong together, each with its spellings.
