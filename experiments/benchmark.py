@@ -20,10 +20,11 @@ from experiments.training.memory import peak_memory_mb, return_freed_memory
 from experiments.training.settings import TrainingSettings
 from experiments.word_problems.task import WordProblems, in_batches, new_model, predict
 from hms_dgl.errors import SettingError, run_command
-from hms_dgl.models.base import Model, is_right
+from hms_dgl.models.base import Model
 from hms_dgl.models.hms import Hms
 from hms_dgl.models.saving import load_model
 from hms_dgl.problems.corpus import Corpus
+from hms_dgl.search.prediction import is_right
 from preprocess.downloads import is_present
 from preprocess.job import load_data
 from preprocess.mathematics.selection import NAME as MATHEMATICS

@@ -4,9 +4,9 @@ import argparse
 from pathlib import Path
 
 from hms_dgl.errors import SettingError, run_command
+from hms_dgl.networks.hms_settings import HmsSettings
 from hms_dgl.parsers.conllu_parser import to_conllu
 from hms_dgl.problems.corpus import read_record
-from hms_dgl.search.hms_settings import HmsSettings
 from hms_dgl.storage import write_bytes
 from preprocess.datasets import CHOICES, read_dataset
 from preprocess.mathematics.job import load_questions

@@ -23,8 +23,8 @@ from preprocess.workers import in_parallel
 
 SHARD_SIZE = 1000
 _LIBRARIES = ("dgl", "text2num", "cn2an", "opencc", "rjieba")
-_PIPELINE = ("text/**/*.py", "text/**/*.toml", "expressions/*.py", "parsers/*.py")
-_PIPELINE += ("problems/table.py", "problems/corpus.py", "graph/heterograph.py")
+_PIPELINE = ["text/**/*.py", "text/**/*.toml", "expressions/*.py", "parsers/*.py"]
+_PIPELINE += ["problems/table.py", "problems/corpus.py", "graph/heterograph.py"]
 
 
 def cached_corpus(

@@ -6,9 +6,9 @@ from statistics import fmean
 from hms_dgl.errors import TextError
 from hms_dgl.expressions.keys import read_key
 from hms_dgl.models.hms import Hms
+from hms_dgl.networks.hms_settings import HmsSettings
 from hms_dgl.problems.corpus import NO_EQUATION, Corpus
 from hms_dgl.problems.records import Record
-from hms_dgl.search.hms_settings import HmsSettings
 from preprocess.splits import Fold
 
 

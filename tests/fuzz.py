@@ -9,7 +9,8 @@ import traceback
 from fractions import Fraction
 from pathlib import Path
 
-from hms_dgl.expressions.tree import OPERATORS, Number, Operation
+from hms_dgl.expressions.operators import OPERATORS
+from hms_dgl.expressions.tree import Number, Operation
 from tests.properties import EQUATION_PIECES, KEY_PIECES, TEXT_PIECES, check_equation, check_key, check_text, check_tree
 
 _HANG_SECONDS = 1.0  # of the processor's time, so that a busy machine raises no alarm
@@ -41,7 +42,7 @@ def random_tree(chance, depth):
         size = 10 ** chance.choice([0, 1, 1, 1, 3, 20, 90])
         value = Fraction(chance.randint(-size, size), chance.choice([1, 1, 1, 2, 3, 100, size + 1]))
         return Number(value, chance.choice(["", "", "%", "/"]))
-    return Operation(chance.choice(OPERATORS), random_tree(chance, depth - 1), random_tree(chance, depth - 1))
+    return Operation(chance.choice(list(OPERATORS)), random_tree(chance, depth - 1), random_tree(chance, depth - 1))
 
 
 TARGETS = {

@@ -1,7 +1,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hms_dgl.expressions.tree import OPERATORS, Number, Operation
+from hms_dgl.expressions.operators import OPERATORS
+from hms_dgl.expressions.tree import Number, Operation
 from tests.properties import EQUATION_PIECES, KEY_PIECES, TEXT_PIECES, check_equation, check_key, check_text, check_tree
 
 
@@ -11,7 +12,7 @@ def joined(pieces, most):
 
 trees = st.recursive(
     st.fractions(-1000, 1000, max_denominator=12).map(Number),
-    lambda children: st.builds(Operation, st.sampled_from(OPERATORS), children, children),
+    lambda children: st.builds(Operation, st.sampled_from(list(OPERATORS)), children, children),
     max_leaves=12,
 )
 

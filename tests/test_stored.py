@@ -13,6 +13,7 @@ from experiments.word_problems.outcomes import Outcome
 from hms_dgl import Solver
 from hms_dgl.errors import StorageError
 from hms_dgl.models import saving
+from hms_dgl.networks.stored import FORMAT_VERSION
 from tests.support import CPU, ROOT
 
 STORED = ROOT / "tests/stored"
@@ -25,7 +26,7 @@ def name_of(folder):
 
 
 def test_every_format_has_a_stored_run():
-    assert {folder.parent.name for folder in RUNS} == {f"format-{one + 1}" for one in range(saving.FORMAT_VERSION)}
+    assert {folder.parent.name for folder in RUNS} == {f"format-{one + 1}" for one in range(FORMAT_VERSION)}
 
 
 @pytest.mark.parametrize("folder", WORD_RUNS, ids=name_of)

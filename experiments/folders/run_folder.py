@@ -13,7 +13,8 @@ from experiments.training.resume import Epoch, best_epoch
 from hms_dgl import __version__
 from hms_dgl.errors import StorageError
 from hms_dgl.models.learner import Learner
-from hms_dgl.models.saving import Origin, save_model
+from hms_dgl.models.saving import save_model
+from hms_dgl.networks.stored import Origin
 from hms_dgl.storage import read_json, write_json
 
 FORMAT_VERSION = 1  # of config.json, training.json and metrics.json

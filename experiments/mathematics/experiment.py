@@ -15,7 +15,8 @@ from experiments.training.trainer import Trainer
 from experiments.training.world import World
 from hms_dgl.mathematics.transformer import Transformer
 from hms_dgl.models.registry import find_learner
-from hms_dgl.models.saving import Origin, load_learner
+from hms_dgl.models.saving import load_learner
+from hms_dgl.networks.stored import Origin
 from preprocess.mathematics.job import QuestionSets
 
 # The key in metrics.json of each split's scores, and the file of its predictions.

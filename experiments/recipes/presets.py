@@ -8,7 +8,7 @@ from hms_dgl.baselines.sequence_model import SequenceSettings
 from hms_dgl.errors import SettingError
 from hms_dgl.mathematics.settings import TransformerSettings
 from hms_dgl.models.registry import find_learner, reads_characters
-from hms_dgl.search.hms_settings import HmsSettings
+from hms_dgl.networks.hms_settings import HmsSettings
 from hms_dgl.settings import Settings, unknown
 
 _MUON: dict[str, Any] = {

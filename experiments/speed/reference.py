@@ -8,11 +8,11 @@ from collections.abc import Iterator
 import torch
 from torch import Tensor, cat, relu, sigmoid, stack, tanh
 
+from hms_dgl.expressions.operators import OPERATORS
+from hms_dgl.expressions.roles import roles_of
 from hms_dgl.expressions.templates import Template, places_of
-from hms_dgl.expressions.tree import OPERATORS
 from hms_dgl.models.encoder import CLAUSE_POSITIONS
 from hms_dgl.models.hms import Hms
-from hms_dgl.models.roles import roles_of
 from hms_dgl.parsers.trees import ROOT
 from hms_dgl.problems.corpus import Corpus
 from hms_dgl.problems.vocabulary import ABSENT

@@ -7,8 +7,9 @@ import numpy as np
 
 from experiments.training.hardware import Hardware
 from experiments.word_problems.task import predict
-from hms_dgl.models.base import Model, is_right
+from hms_dgl.models.base import Model
 from hms_dgl.problems.corpus import Corpus
+from hms_dgl.search.prediction import is_right
 from hms_dgl.solving.confidence import Calibration
 from hms_dgl.solving.familiarity import Familiarity
 

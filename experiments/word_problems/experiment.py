@@ -19,7 +19,7 @@ from experiments.word_problems.outcomes import fingerprints
 from experiments.word_problems.rounds import Rounds, training_split
 from experiments.word_problems.start import Start
 from experiments.word_problems.task import new_model, predict
-from hms_dgl.models.saving import Origin
+from hms_dgl.networks.stored import Origin
 from hms_dgl.solving import confidence
 from hms_dgl.solving.familiarity import Familiarity
 from preprocess.job import Data

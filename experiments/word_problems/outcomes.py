@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from hms_dgl.expressions.templates import Template, fill
 from hms_dgl.expressions.tree import to_infix
-from hms_dgl.models.base import Prediction, is_right
 from hms_dgl.problems.corpus import Corpus, Example
+from hms_dgl.search.prediction import Prediction, is_right
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,9 @@ from experiments.training.hardware import Hardware
 from experiments.word_problems.task import in_batches, predict
 from hms_dgl.expressions.reaching import expressions_reaching, meaning_of
 from hms_dgl.expressions.templates import Template
-from hms_dgl.models.base import Model, is_right
+from hms_dgl.models.base import Model
 from hms_dgl.problems.corpus import Corpus, Example
+from hms_dgl.search.prediction import is_right
 
 State = Literal["recovered", "ambiguous", "unused"]
 

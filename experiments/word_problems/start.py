@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from hms_dgl.errors import SettingError
 from hms_dgl.models.base import Model
 from hms_dgl.models.registry import find_model
-from hms_dgl.models.saving import Origin, load_model
+from hms_dgl.models.saving import load_model
+from hms_dgl.networks.stored import Origin
 from hms_dgl.settings import Settings
 from hms_dgl.solving.confidence import Calibration
 from hms_dgl.solving.defaults import model_folder

@@ -14,11 +14,12 @@ from experiments.training.hardware import Hardware
 from experiments.training.settings import TrainingSettings
 from experiments.training.world import World
 from hms_dgl.errors import DataError
-from hms_dgl.models.base import Model, Prediction, is_right
+from hms_dgl.models.base import Model
 from hms_dgl.models.ensemble import Ensemble, sharing
 from hms_dgl.models.registry import find_model
 from hms_dgl.problems.corpus import Corpus
 from hms_dgl.problems.indices import Indices
+from hms_dgl.search.prediction import Prediction, is_right
 from hms_dgl.settings import Settings
 from preprocess.word2vec import word_vectors
 

@@ -9,14 +9,15 @@ from hms_dgl.baselines.notations import from_bracketed, to_bracketed
 from hms_dgl.baselines.recurrent import GruEncoder
 from hms_dgl.baselines.sequence_decoder import END
 from hms_dgl.baselines.sequence_model import SequenceModel
+from hms_dgl.expressions.operators import PAPER_OPERATORS
 from hms_dgl.expressions.templates import Template
-from hms_dgl.expressions.tree import OPERATORS
 
-OPEN, CLOSE = len(OPERATORS) + 1, len(OPERATORS) + 2  # columns; the operators lie before them, and numbers after
+# Columns. The operators lie before them, and numbers after.
+OPEN, CLOSE = len(PAPER_OPERATORS) + 1, len(PAPER_OPERATORS) + 2
 
 
 class Dns(SequenceModel):
-    signs = (*OPERATORS, "(", ")")
+    signs = (*PAPER_OPERATORS, "(", ")")
     attends = False
 
     def make_encoder(self) -> nn.Module:

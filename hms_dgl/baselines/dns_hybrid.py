@@ -11,8 +11,8 @@ from hms_dgl.baselines.dns import Dns
 from hms_dgl.baselines.retrieval import Retrieval, masked_texts
 from hms_dgl.baselines.sequence_model import Batch, SequenceSettings, with_values
 from hms_dgl.errors import DataError
-from hms_dgl.models.base import Prediction, is_right
 from hms_dgl.problems.corpus import Corpus
+from hms_dgl.search.prediction import Prediction, is_right
 
 _NEVER = 2.0  # no similarity passes 1
 _THRESHOLDS = [_NEVER, *(step / 50 for step in range(50, 0, -1))]

@@ -5,16 +5,16 @@ from dataclasses import replace
 import torch
 from torch import Tensor
 
-from hms_dgl.expressions.tree import OPERATORS
-from hms_dgl.graph.edges import Edges
-from hms_dgl.graph.layout import Candidates, Layout
+from hms_dgl.graph.layout import Layout
 from hms_dgl.models.decoder import Decoder, Memory
 from hms_dgl.models.encoder import Encoding
 from hms_dgl.models.hms import Hms
+from hms_dgl.networks.hms_settings import HmsSettings
 from hms_dgl.ops.attention import Score
 from hms_dgl.ops.gate import Gate
 from hms_dgl.ops.linear import Linear
-from hms_dgl.search.hms_settings import HmsSettings
+from hms_dgl.problems.edges import Edges
+from hms_dgl.problems.levels import Candidates
 
 
 class TanhScore(Score):
@@ -36,14 +36,15 @@ class GtsDecoder(Decoder):
         hidden = settings.hidden
         self.word_score, self.generate_score = TanhScore(hidden, hidden), TanhScore(2 * hidden, hidden)
         self.root = Gate(hidden, hidden)
-        self.operators = Linear(2 * hidden, len(OPERATORS), fan_in=8 * hidden)
+        self.operator_count = len(settings.operators.split())
+        self.operators = Linear(2 * hidden, self.operator_count, fan_in=8 * hidden)
 
     def remember(self, layout: Layout, encoding: Encoding) -> Memory:
         return super().remember(layout, replace(encoding, goals=self.root(self.dropout(encoding.goals))))
 
     def log_probabilities(self, memory: Memory, candidates: Candidates, goals: Tensor, contexts: Tensor) -> Tensor:
         query = self.dropout(torch.cat([goals, contexts], dim=1))
-        constants = self.generate_score.of_all_pairs(query, memory.generated_keys[len(OPERATORS) :])
+        constants = self.generate_score.of_all_pairs(query, memory.generated_keys[self.operator_count :])
         quantities = self.copy_table(memory, candidates, query)
         return torch.cat([self.operators(query), constants, quantities], dim=1).log_softmax(1)
 

@@ -9,12 +9,12 @@ from hms_dgl.baselines.normal_form import normal_form
 from hms_dgl.baselines.notations import from_postfix, to_postfix
 from hms_dgl.baselines.recurrent import BiLstm
 from hms_dgl.baselines.sequence_model import SequenceModel
+from hms_dgl.expressions.operators import PAPER_OPERATORS
 from hms_dgl.expressions.templates import Template
-from hms_dgl.expressions.tree import OPERATORS
 
 
 class MathEn(SequenceModel):
-    signs: ClassVar[tuple[str, ...]] = OPERATORS
+    signs: ClassVar[tuple[str, ...]] = PAPER_OPERATORS
     attends = True
 
     def make_encoder(self) -> nn.Module:

@@ -6,8 +6,8 @@ n3 * n1 + n2       ->  n1 * n3 + n2     a run of + or of * follows the text's or
 
 from functools import lru_cache, reduce
 
-from hms_dgl.expressions.templates import Template, places_of
-from hms_dgl.expressions.tree import OPERATORS
+from hms_dgl.expressions.operators import OPERATORS
+from hms_dgl.expressions.templates import Template, places_of, subtrees_of
 
 _INVERSES = {"+": "-", "*": "/"}
 _DIRECT = {"+": "+", "-": "+", "*": "*", "/": "*"}
@@ -29,10 +29,8 @@ def normal_form(template: Template) -> Template:
 
 
 def _sides(template: Template) -> tuple[Template, Template]:
-    end, gaps = 1, 1
-    while gaps:
-        end, gaps = end + 1, gaps + (1 if template[end] in OPERATORS else -1)
-    return template[1:end], template[end:]
+    left, right = subtrees_of(template)[0].children
+    return left.symbols, right.symbols
 
 
 def _run(template: Template, operator: str) -> list[Template]:

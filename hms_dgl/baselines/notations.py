@@ -2,17 +2,15 @@
 
 from collections.abc import Collection, Sequence
 
-from hms_dgl.expressions.templates import Template
-from hms_dgl.expressions.tree import OPERATORS, PRECEDENCE
+from hms_dgl.expressions.operators import OPERATORS
+from hms_dgl.expressions.templates import Template, fold
 
-_LEAF_RANK = max(PRECEDENCE.values()) + 1
+_RANKS = {symbol: operator.rank for symbol, operator in OPERATORS.items()}
+_LEAF_RANK = max(_RANKS.values()) + 1
 
 
 def to_postfix(template: Template) -> list[str]:
-    stack: list[list[str]] = []
-    for symbol in reversed(template):
-        stack.append([*stack.pop(), *stack.pop(), symbol] if symbol in OPERATORS else [symbol])
-    return stack.pop()
+    return fold(template, lambda symbol: [symbol], lambda symbol, left, right: [*left, *right, symbol])
 
 
 def from_postfix(symbols: Sequence[str], operators: Collection[str] = OPERATORS) -> Template | None:
@@ -29,15 +27,13 @@ def from_postfix(symbols: Sequence[str], operators: Collection[str] = OPERATORS)
 
 def to_bracketed(template: Template) -> list[str]:
     """Infix, with the fewest brackets that keep the tree. Every operator groups leftwards."""
-    stack: list[tuple[list[str], int]] = []
-    for symbol in reversed(template):
-        if symbol not in OPERATORS:
-            stack.append(([symbol], _LEAF_RANK))
-            continue
-        rank, sides = PRECEDENCE[symbol], (stack.pop(), stack.pop())
+
+    def joined(symbol: str, *sides: tuple[list[str], int]) -> tuple[list[str], int]:
+        rank = _RANKS[symbol]
         left, right = (side if own >= rank + at else ["(", *side, ")"] for at, (side, own) in enumerate(sides))
-        stack.append(([*left, symbol, *right], rank))
-    return stack.pop()[0]
+        return [*left, symbol, *right], rank
+
+    return fold(template, lambda symbol: ([symbol], _LEAF_RANK), joined)[0]
 
 
 def from_bracketed(symbols: Sequence[str]) -> Template | None:
@@ -46,7 +42,7 @@ def from_bracketed(symbols: Sequence[str]) -> Template | None:
     waiting: list[str] = []
     for symbol in ("(", *symbols, ")"):
         if symbol in OPERATORS or symbol == ")":
-            while waiting[-1] != "(" and PRECEDENCE[waiting[-1]] >= PRECEDENCE.get(symbol, 0):
+            while waiting[-1] != "(" and _RANKS[waiting[-1]] >= _RANKS.get(symbol, 0):
                 postfix.append(waiting.pop())
         if symbol == ")":
             waiting.pop()

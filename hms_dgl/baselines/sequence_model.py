@@ -17,15 +17,17 @@ from hms_dgl.baselines.recurrent import State, read_packed
 from hms_dgl.baselines.sequence_decoder import END, Context, SequenceDecoder
 from hms_dgl.baselines.significance import Significance
 from hms_dgl.errors import ExpressionError
+from hms_dgl.expressions.operators import PAPER_OPERATORS
 from hms_dgl.expressions.templates import Template, fill, places_of, slot
 from hms_dgl.expressions.tree import evaluate
-from hms_dgl.models.base import Model, Prediction
+from hms_dgl.models.base import Model
 from hms_dgl.models.embedding import WordEmbedding
 from hms_dgl.ops.grid import Grid
 from hms_dgl.problems.constants import common_constants, obstacle_to
 from hms_dgl.problems.corpus import Corpus, Example
 from hms_dgl.problems.vocabulary import Vocabulary
 from hms_dgl.problems.word_settings import WordSettings
+from hms_dgl.search.prediction import Prediction
 
 SLOTS = 15  # later numbers share the last
 
@@ -104,7 +106,7 @@ class SequenceModel(Model):
         return (self.vocabulary.features, self.embedding.weight) if self.settings.word2vec else None
 
     def obstacle(self, example: Example) -> str:
-        return obstacle_to(example, self.constants)
+        return obstacle_to(example, [*PAPER_OPERATORS, *self.constants])
 
     def batch(self, problems: Corpus, targets: bool) -> Batch:
         text = Padded.of(problems, self.vocabulary)

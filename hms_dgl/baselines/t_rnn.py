@@ -15,8 +15,8 @@ from hms_dgl.baselines.normal_form import normal_form
 from hms_dgl.baselines.padded import Padded, dot_attention
 from hms_dgl.baselines.recurrent import BiLstm
 from hms_dgl.baselines.sequence_model import Batch, Beam, SequenceSettings
-from hms_dgl.expressions.templates import Template, places_of
-from hms_dgl.expressions.tree import OPERATORS
+from hms_dgl.expressions.operators import PAPER_OPERATORS
+from hms_dgl.expressions.templates import Template, places_of, subtrees_of
 from hms_dgl.models.embedding import WordEmbedding
 from hms_dgl.ops.dropout import Dropout
 from hms_dgl.ops.linear import Linear
@@ -43,17 +43,13 @@ class Trees:
         by_height = defaultdict(list)
         count, width = text.has_quantity.shape
         for tree, (problem, template) in enumerate(trees):
-            stack: list[tuple[int, int]] = []  # of places and heights
-            for place, symbol in reversed(list(enumerate(template))):
-                height = 0
-                if symbol in (*OPERATORS, BLANK):
-                    (left, left_height), (right, right_height) = stack.pop(), stack.pop()
-                    by_height[height := 1 + max(left_height, right_height)].append((tree, place, left, right))
-                elif quantities := places_of(symbol):
-                    rows[tree, place] = len(constants) + problem * width + quantities[0]
+            for node in reversed(subtrees_of(template, (*PAPER_OPERATORS, BLANK))):
+                if node.children:
+                    by_height[node.height].append((tree, node.place, *(child.place for child in node.children)))
+                elif quantities := places_of(template[node.place]):
+                    rows[tree, node.place] = len(constants) + problem * width + quantities[0]
                 else:
-                    rows[tree, place] = constants.index(symbol)
-                stack.append((place, height))
+                    rows[tree, node.place] = constants.index(template[node.place])
         levels = [nodes for _, nodes in sorted(by_height.items())]
         places = [(tree, place) for nodes in levels for tree, place, _, _ in nodes]
         rows.update({node: row for row, node in enumerate(places, len(constants) + count * width)})
@@ -61,7 +57,7 @@ class Trees:
         return cls(
             [torch.tensor([(rows[at, left], rows[at, right]) for at, _, left, right in nodes]) for nodes in levels],
             torch.tensor([tree for tree, _ in places], dtype=torch.int64),
-            torch.tensor([OPERATORS.index(one) if one != BLANK else 0 for one in symbols], dtype=torch.int64),
+            torch.tensor([PAPER_OPERATORS.index(one) if one != BLANK else 0 for one in symbols], dtype=torch.int64),
             places,
         )
 
@@ -73,7 +69,10 @@ class OperatorFiller(nn.Module):
         super().__init__()
         hidden = settings.hidden
         self.embedding, self.encoder = WordEmbedding(settings, vocabulary_size), BiLstm(settings)
-        self.constants, self.operators = nn.Embedding(constant_count, hidden), nn.Embedding(len(OPERATORS), hidden)
+        self.constants, self.operators = (
+            nn.Embedding(constant_count, hidden),
+            nn.Embedding(len(PAPER_OPERATORS), hidden),
+        )
         nn.init.normal_(self.constants.weight, std=0.3)
         nn.init.normal_(self.operators.weight, std=0.05)
         self.leaf, self.merge = Linear(2 * hidden, hidden), Linear(2 * hidden, hidden)
@@ -99,7 +98,7 @@ class TRnn(MathEn):
         self.filler = OperatorFiller(settings, len(vocabulary.features), len(constants))
 
     def write(self, template: Template) -> list[str]:
-        return [BLANK if symbol in OPERATORS else symbol for symbol in super().write(template)]
+        return [BLANK if symbol in PAPER_OPERATORS else symbol for symbol in super().write(template)]
 
     def batch(self, problems: Corpus, targets: bool) -> Batch:
         batch = super().batch(problems, targets)
@@ -119,7 +118,7 @@ class TRnn(MathEn):
         added, chosen = self.filler(batch.text, to_device(trees, batch.text.features.device)).max(1)
         symbols, scores = [list(template) for _, template, _ in blank], [score for _, _, score in blank]
         for (tree, place), operator, score in zip(trees.places, chosen.tolist(), added.tolist(), strict=True):
-            symbols[tree][place] = OPERATORS[operator]
+            symbols[tree][place] = PAPER_OPERATORS[operator]
             scores[tree] += score
         beams: list[Beam] = [[] for _ in batch.examples]
         for (problem, _, _), template, score in zip(blank, symbols, scores, strict=True):

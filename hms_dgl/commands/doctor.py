@@ -56,10 +56,11 @@ def _dgl() -> str:
     import torch
 
     from hms_dgl.graph.backend import dgl
-    from hms_dgl.graph.edges import Edges
     from hms_dgl.ops.attention import attend
+    from hms_dgl.ops.transfer import as_tensors
+    from hms_dgl.problems.edges import Edges
 
-    mean = attend(Edges.of(np.arange(2), np.array([2]), 2), torch.zeros(2), torch.tensor([[1.0], [3.0]]))
+    mean = attend(as_tensors(Edges.of(np.arange(2), np.array([2]), 2)), torch.zeros(2), torch.tensor([[1.0], [3.0]]))
     if mean.item() != 2:
         raise HmsError(f"DGL {dgl.__version__} passes messages wrongly with this torch")
     return str(dgl.__version__)

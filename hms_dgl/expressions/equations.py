@@ -3,17 +3,21 @@
 import re
 import unicodedata
 from fractions import Fraction
+from functools import partial, reduce
 
 from hms_dgl.errors import ExpressionError
 from hms_dgl.expressions.linear import Side, Unknown, combine, solve
-from hms_dgl.expressions.tree import PRECEDENCE, Expression, Number, Operation, evaluate
+from hms_dgl.expressions.operators import OPERATORS, Operator
+from hms_dgl.expressions.tree import Expression, Number, Operation, evaluate
 from hms_dgl.text.numerals import BRACKETED_FRACTION, DECIMAL, read_numeral, write_value
 
 MAX_SYMBOLS = 250
 
 _MAX_CHARACTERS = 30_000  # more than that many symbols can take, and known before any is read
 _NUMERAL = re.compile(rf"{BRACKETED_FRACTION}|{DECIMAL}\s?%?")
-_TOKEN = re.compile(rf"{_NUMERAL.pattern}|[A-Za-z_]+|\*\*|\S")
+_RANKS = {symbol: operator.rank for symbol, operator in OPERATORS.items()}
+_CALLS = {f"{symbol}(": operator for symbol, operator in OPERATORS.items() if not operator.rank}
+_TOKEN = re.compile(rf"{'|'.join(map(re.escape, _CALLS))}|{_NUMERAL.pattern}|[A-Za-z_]+|\*\*|\S")
 _TYPESET = str.maketrans({"×": "*", "·": "*", "÷": "/", "−": "-", "–": "-", "²": "^2", "³": "^3", "【": "[", "】": "]"})
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
 
@@ -23,6 +27,8 @@ def read_equation(text: str) -> Expression:
     if len(text) > _MAX_CHARACTERS:
         raise ExpressionError(f"too long: an equation may have {_MAX_CHARACTERS:,} characters")
     plain = unicodedata.normalize("NFKC", _spell_out_fractions(text).translate(_TYPESET))
+    if any(call in plain for call, operator in _CALLS.items() if not operator.around):
+        plain = plain.replace(",", " , ")  # gcd(120,180) has no thousands
     tokens = ["^" if token == "**" else token.strip() for token in _TOKEN.findall(plain)]
     if len(tokens) > MAX_SYMBOLS:
         raise ExpressionError(f"too long: an equation may have {MAX_SYMBOLS} symbols")
@@ -84,7 +90,7 @@ class _Reader:
 
     def _expression(self, lowest_rank: int = 1) -> Side:
         left = self._operand()
-        while (rank := PRECEDENCE.get(self._rest[-1], 0)) >= lowest_rank:
+        while (rank := _RANKS.get(self._rest[-1], 0)) >= lowest_rank:
             operator = self._rest.pop()
             left = combine(operator, left, self._expression(rank + (operator != "^")))
         return left
@@ -92,7 +98,7 @@ class _Reader:
     def _operand(self) -> Side:
         token = self._rest.pop()
         if token in ("+", "-"):
-            operand = self._expression(PRECEDENCE["^"])
+            operand = self._expression(_RANKS["^"])
             if token == "+":
                 return operand
             if isinstance(operand, Number):
@@ -100,9 +106,10 @@ class _Reader:
             return combine("-", Number(Fraction(0)), operand)
         if token in _CLOSING:
             inner = self._expression()
-            if (end := self._rest.pop()) != _CLOSING[token]:
-                raise ExpressionError("unbalanced bracket") if end in ("", "=") else _misplaced(end)
+            self._close(_CLOSING[token])
             return inner
+        if token in _CALLS:
+            return self._call(_CALLS[token])
         if _NUMERAL.fullmatch(token):
             return self._number(token)
         if token.isascii() and token.isidentifier() and self._rest[-1] != "(":
@@ -112,13 +119,33 @@ class _Reader:
             raise ExpressionError("not arithmetic: a number is missing")
         raise _misplaced(token)
 
+    def _close(self, bracket: str) -> None:
+        if (end := self._rest.pop()) != bracket:
+            raise ExpressionError("unbalanced bracket") if end in ("", "=") else _misplaced(end)
+
+    def _call(self, operator: Operator) -> Side:
+        operands = [self._expression()]
+        while self._rest[-1] == "," and not operator.around:
+            self._rest.pop()
+            operands.append(self._expression())
+        self._close(")")
+        if operator.around:
+            match operands[0]:
+                case Operation(operator.around, left, right):
+                    operands = [left, right]
+                case _:
+                    operands.append(Number(Fraction(1)))
+        if len(operands) < 2 or (len(operands) > 2 and not operator.commutes):
+            raise ExpressionError(f"not arithmetic: {operator.symbol} takes two numbers")
+        return reduce(partial(combine, operator.symbol), operands)
+
     def _number(self, token: str) -> Side:
         try:
             number = Number(read_numeral(token)[0], token)
         except ValueError as error:
             raise ExpressionError(str(error)) from error
         if self._rest[-1] in ("x", "X"):  # 3x
-            return combine("*", number, self._expression(PRECEDENCE["^"]))
+            return combine("*", number, self._expression(_RANKS["^"]))
         return number
 
 

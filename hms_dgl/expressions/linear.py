@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from hms_dgl.errors import ExpressionError
+from hms_dgl.expressions.operators import OPERATORS
 from hms_dgl.expressions.tree import Expression, Number, Operation, evaluate
 
 _ZERO, _ONE = Number(Fraction(0)), Number(Fraction(1))
-_INVERSE = {"+": "-", "-": "+", "*": "/", "/": "*"}
 
 
 @dataclass(frozen=True)
@@ -37,14 +37,14 @@ def solve(left: Side, right: Side) -> Expression:
     if isinstance(left, Expression):
         left, right = right, left
     # While the unknown is in one place, undo the operation around it, as a pupil would.
-    while isinstance(right, Expression) and isinstance(left, OpenOperation) and left.operator in _INVERSE:
+    while isinstance(right, Expression) and isinstance(left, OpenOperation) and OPERATORS[left.operator].inverse:
         operator, first, second = left.operator, left.left, left.right
         if isinstance(second, Expression):
-            left, right = first, Operation(_INVERSE[operator], right, second)
+            left, right = first, Operation(OPERATORS[operator].inverse, right, second)
         elif not isinstance(first, Expression):
             break
-        elif operator in "+*":
-            left, right = second, Operation(_INVERSE[operator], right, first)
+        elif OPERATORS[operator].commutes:
+            left, right = second, Operation(OPERATORS[operator].inverse, right, first)
         else:
             left, right = second, Operation(operator, first, right)
     if isinstance(left, Unknown) and isinstance(right, Expression):

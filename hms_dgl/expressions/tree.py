@@ -3,12 +3,8 @@
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from hms_dgl.errors import ExpressionError
+from hms_dgl.expressions.operators import OPERATORS, apply
 from hms_dgl.text.numerals import write_value
-
-OPERATORS = ("+", "-", "*", "/", "^")
-PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 3}
-MAX_BITS = 1000  # of a numerator or denominator, so that every value also fits a float
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,56 +29,17 @@ def evaluate(expression: Expression) -> Fraction:
     return apply(expression.operator, evaluate(expression.left), evaluate(expression.right))
 
 
-def apply(operator: str, left: Fraction, right: Fraction) -> Fraction:
-    """One exact step of arithmetic. Only an irrational root is rounded, to a float's precision."""
-    try:
-        match operator:
-            case "+":
-                value = left + right
-            case "-":
-                value = left - right
-            case "*":
-                value = left * right
-            case "/":
-                value = left / right
-            case _:
-                value = _power(left, right)
-    except ZeroDivisionError:
-        raise ExpressionError("division by zero") from None
-    if _bits(value) > MAX_BITS:
-        raise ExpressionError("a value is too large")
-    return value
-
-
-def _bits(value: Fraction) -> int:
-    return max(value.numerator.bit_length(), value.denominator.bit_length())
-
-
-def _power(base: Fraction, exponent: Fraction) -> Fraction:
-    if abs(exponent) * (_bits(base) - 1) > MAX_BITS or abs(exponent) > MAX_BITS:
-        raise ExpressionError("a power is too large")
-    if exponent.denominator == 1:
-        return base**exponent.numerator
-    if base < 0:
-        raise ExpressionError("a root of a negative number")
-    if exponent.denominator <= _bits(base):
-        root = Fraction(*(round(part ** (1 / exponent.denominator)) for part in base.as_integer_ratio()))
-        if root**exponent.denominator == base:
-            return root**exponent.numerator
-    try:
-        return Fraction(float(base) ** float(exponent))
-    except OverflowError:
-        raise ExpressionError("a power is too large") from None
-
-
 def to_infix(expression: Expression) -> str:
     """Write with the fewest brackets that keep the tree. A fraction is `(3/4)`, and a division `3 / 4`."""
     if isinstance(expression, Number):
         return _write_number(expression)
-    operator, left, right = expression.operator, expression.left, expression.right
-    rank = PRECEDENCE[operator]
-    groups_rightwards = operator == "^"
-    return f"{_operand(left, rank + groups_rightwards)} {operator} {_operand(right, rank + (not groups_rightwards))}"
+    operator, left, right = OPERATORS[expression.operator], expression.left, expression.right
+    if operator.around:
+        return f"{operator.symbol}({to_infix(Operation(operator.around, left, right))})"
+    if not operator.rank:
+        return f"{operator.symbol}({to_infix(left)}, {to_infix(right)})"
+    rank, rightwards = operator.rank, operator.acts_as == "power"
+    return f"{_operand(left, rank + rightwards)} {operator.symbol} {_operand(right, rank + (not rightwards))}"
 
 
 def steps_of(expression: Expression) -> list[str]:
@@ -97,7 +54,7 @@ def steps_of(expression: Expression) -> list[str]:
 
 def _operand(expression: Expression, lowest_bare_rank: int) -> str:
     text = to_infix(expression)
-    if isinstance(expression, Operation) and PRECEDENCE[expression.operator] < lowest_bare_rank:
+    if isinstance(expression, Operation) and 0 < OPERATORS[expression.operator].rank < lowest_bare_rank:
         return f"({text})"
     return text
 

@@ -12,8 +12,10 @@ from torch.nn import functional
 from hms_dgl.mathematics.alphabet import END, MAX_ANSWER, START, decode
 from hms_dgl.mathematics.layers import DecoderLayer, Embedding, EncoderLayer, Memory
 from hms_dgl.mathematics.questions import Texts
+from hms_dgl.mathematics.serving import TransformerWriter
 from hms_dgl.mathematics.settings import TransformerSettings
 from hms_dgl.models.learner import Learner
+from hms_dgl.networks.protocols import Writer, Written
 from hms_dgl.ops.grid import Grid
 from hms_dgl.ops.transfer import to_device
 from hms_dgl.problems.indices import Indices, owners, positions
@@ -45,12 +47,6 @@ class Batch:
         return cls(Lines.of(questions.select(places), closed=True), Lines.of(answers.select(places), closed=False))
 
 
-@dataclass(frozen=True)
-class Answer:
-    text: str
-    probability: float  # 0 if it has not ended by the limit
-
-
 class Transformer(Learner):
     settings_type = TransformerSettings
 
@@ -66,6 +62,9 @@ class Transformer(Learner):
     @classmethod
     def restore(cls, description: dict[str, Any]) -> Self:
         return cls(TransformerSettings.checked(description["settings"]))
+
+    def served(self) -> Writer:
+        return TransformerWriter(lambda questions: self.answer(Lines.of(questions, closed=True)))
 
     def encode(self, questions: Lines) -> list[Memory]:
         """What each layer of the decoder can retrieve of the questions."""
@@ -93,7 +92,7 @@ class Transformer(Learner):
         return (answers.grid.table(losses) * answers.grid.real).sum(1)
 
     @torch.no_grad()
-    def answer(self, questions: Lines) -> list[Answer]:
+    def answer(self, questions: Lines) -> list[Written]:
         """Greedy, one character a step, with the earlier ones' keys and values kept."""
         memory, count, device = self.encode(questions), len(questions.grid.rows), questions.codes.device
         grid, codes = (
@@ -109,4 +108,4 @@ class Transformer(Learner):
             if (ended := codes == END).all():
                 break
         texts = map(decode, torch.stack(written, dim=1).tolist())
-        return list(map(Answer, texts, (scores.exp() * ended).tolist()))
+        return list(map(Written, texts, (scores.exp() * ended).tolist()))

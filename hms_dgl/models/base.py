@@ -1,38 +1,27 @@
 """What a run and the solver know of a model of word problems."""
 
 from abc import abstractmethod
-from collections.abc import Callable
-from dataclasses import dataclass
-from fractions import Fraction
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
 from torch import Tensor
 
 from hms_dgl.errors import SettingError
+from hms_dgl.expressions.operators import PAPER_OPERATORS
 from hms_dgl.expressions.templates import Template
 from hms_dgl.models.learner import Learner
+from hms_dgl.models.serving import TorchNetwork
+from hms_dgl.networks.protocols import Glance, Network
 from hms_dgl.problems.corpus import Corpus, Example
-
-
-@dataclass(frozen=True, slots=True)
-class Prediction:
-    template: Template
-    value: Fraction
-    log_probability: float
-    bonus: float = 0.0  # what the ranking adds for evidence that the search did not have
-
-    @property
-    def score(self) -> float:
-        return self.log_probability + self.bonus
-
-
-def is_right(beam: list[Prediction], example: Example) -> bool:
-    return bool(beam) and example.is_answered_by(beam[0].value)
+from hms_dgl.search.prediction import Prediction
 
 
 class Model(Learner):
     """Subclass this and name it as `--model your_package:YourModel`."""
+
+    known_operators: Sequence[str] = PAPER_OPERATORS
+    implied_families: Sequence[str] = ()  # of the implied values that its problems must come with
 
     @classmethod
     @abstractmethod
@@ -74,3 +63,10 @@ class Model(Learner):
     def observe(self, batch: Any) -> dict[str, list[bool]]:
         """Yes-or-no facts about the model's parts, on a batch with targets. `metrics.json` gives each one's share."""
         return {}
+
+    def glances(self, problem: Corpus, template: Template) -> Sequence[Glance | None]:
+        """What it looks at as it writes each symbol, if it can say."""
+        return [None] * len(template)
+
+    def served(self) -> Network:
+        return TorchNetwork(self)

@@ -7,14 +7,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import logsigmoid
 
-from hms_dgl.graph.layout import Candidates, GoalEdges, Layout
+from hms_dgl.graph.layout import Layout
 from hms_dgl.models.encoder import Encoding
 from hms_dgl.models.goals import Decomposition
-from hms_dgl.models.targets import Targets
+from hms_dgl.networks.hms_settings import HmsSettings
 from hms_dgl.ops.attention import Score, attend
 from hms_dgl.ops.dropout import Dropout
 from hms_dgl.ops.linear import Linear
-from hms_dgl.search.hms_settings import HmsSettings
+from hms_dgl.problems.levels import Candidates, GoalEdges
+from hms_dgl.problems.targets import Targets
 
 IMPOSSIBLE = -1e30  # a log-probability that, unlike -inf, keeps gradients finite
 

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from hms_dgl.graph.edges import Edges
-from hms_dgl.graph.layout import DependencyLevels, Layout, Packing
+from hms_dgl.graph.layout import Layout
 from hms_dgl.models.embedding import WordEmbedding
+from hms_dgl.networks.hms_settings import HmsSettings
 from hms_dgl.ops.attention import Score, attend
 from hms_dgl.ops.dropout import Dropout
 from hms_dgl.ops.gru import BiGru
 from hms_dgl.ops.linear import Linear
-from hms_dgl.search.hms_settings import HmsSettings
+from hms_dgl.problems.edges import Edges
+from hms_dgl.problems.levels import DependencyLevels, Packing
 
 CLAUSE_POSITIONS = 32  # later clauses share the last
 
@@ -28,6 +29,7 @@ class Encoding:
     words: Tensor  # (words, hidden) h
     clauses: Tensor | None  # (clauses, hidden) c^s; None from an encoder with no clause level
     goals: Tensor  # (problems, hidden) the root goals
+    losses: Tensor | None = None  # (problems,) an auxiliary loss of the encoder's own, which training adds
 
 
 class WordLevel(nn.Module):

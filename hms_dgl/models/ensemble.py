@@ -1,20 +1,18 @@
 """Copies of one model that start from different weights, learn from the same batches, and pool their answers."""
 
-import math
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
 from hms_dgl.expressions.templates import Template
-from hms_dgl.models.base import Model, Prediction
+from hms_dgl.models.base import Model
+from hms_dgl.networks.protocols import Glance
 from hms_dgl.problems.corpus import Corpus, Example
-from hms_dgl.search.ranking import by_answer
+from hms_dgl.search.prediction import Prediction
+from hms_dgl.search.ranking import pooled
 
 
 class Ensemble(Model):
@@ -23,6 +21,7 @@ class Ensemble(Model):
     def __init__(self, members: Sequence[Model]) -> None:
         super().__init__()
         self.members = tuple(members)
+        self.known_operators, self.implied_families = members[0].known_operators, members[0].implied_families
         for number, member in enumerate(members, 1):
             self.add_module(f"member_{number}", member)
 
@@ -60,6 +59,9 @@ class Ensemble(Model):
     def observe(self, batch: Any) -> dict[str, list[bool]]:
         return self.members[0].observe(batch)
 
+    def glances(self, problem: Corpus, template: Template) -> Sequence[Glance | None]:
+        return self.members[0].glances(problem, template)
+
     def batch(self, problems: Corpus, targets: bool) -> Any:
         return self.members[0].batch(problems, targets)
 
@@ -73,7 +75,7 @@ class Ensemble(Model):
         return torch.stack([member(batch) for member in self.members]).mean(0)
 
     def predict(self, batch: Any) -> list[list[Prediction]]:
-        return [_pooled(beams) for beams in zip(*(member.predict(batch) for member in self.members), strict=True)]
+        return [pooled(beams) for beams in zip(*(member.predict(batch) for member in self.members), strict=True)]
 
 
 def sharing(members: Iterable[Model]) -> list[Model]:
@@ -84,20 +86,3 @@ def sharing(members: Iterable[Model]) -> list[Model]:
             member.share(made[0])
         made.append(member)
     return made
-
-
-def _pooled(beams: Sequence[list[Prediction]]) -> list[Prediction]:
-    """The mean over the members. An expression outside a member's beam counts as improbable there."""
-    found: dict[Template, list[Prediction]] = defaultdict(list)
-    for beam in beams:
-        for prediction in beam:
-            found[prediction.template].append(prediction)
-
-    def mean(logarithms: list[float]) -> float:
-        return float(np.logaddexp.reduce(logarithms)) - math.log(len(beams))
-
-    pooled = []
-    for same in found.values():
-        probability, score = mean([one.log_probability for one in same]), mean([one.score for one in same])
-        pooled.append(replace(same[0], log_probability=probability, bonus=score - probability))
-    return by_answer(pooled)

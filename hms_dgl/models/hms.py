@@ -1,8 +1,7 @@
 """HMS: the encoder, the decoder and the search, joined into a model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from itertools import islice
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,25 +9,29 @@ import torch
 from torch import Tensor, nn
 
 from hms_dgl.errors import StorageError
-from hms_dgl.expressions.tree import OPERATORS
-from hms_dgl.graph.backend import dgl
-from hms_dgl.graph.heterograph import to_heterograph
+from hms_dgl.expressions.roles import roles_of
+from hms_dgl.expressions.templates import Template
 from hms_dgl.graph.layout import Layout
-from hms_dgl.models.base import Model, Prediction
+from hms_dgl.models.base import Model
 from hms_dgl.models.decoder import Decoder, Memory
+from hms_dgl.models.encoded import TorchEncoded
 from hms_dgl.models.encoder import Encoder, WordInputs
-from hms_dgl.models.roles import RoleClassifier, roles_of
-from hms_dgl.models.targets import Targets, schedule
+from hms_dgl.models.inspection import glances
+from hms_dgl.models.roles import RoleClassifier
+from hms_dgl.networks.hms_settings import HmsSettings
+from hms_dgl.networks.protocols import Glance
+from hms_dgl.ops.transfer import as_tensors
 from hms_dgl.pretrained.checkpoint import full_name
 from hms_dgl.pretrained.reader import Pieces, PretrainedReader
 from hms_dgl.problems.constants import common_constants, obstacle_to
 from hms_dgl.problems.corpus import Corpus, Example
+from hms_dgl.problems.levels import Levels
+from hms_dgl.problems.targets import Targets, schedule
 from hms_dgl.problems.vocabulary import ABSENT, Vocabulary
 from hms_dgl.search.beam import BeamSearch
-from hms_dgl.search.hms_settings import HmsSettings
 from hms_dgl.search.plausibility import Plausibility
-from hms_dgl.search.ranking import by_answer
-from hms_dgl.text.problem import Quantity
+from hms_dgl.search.prediction import Prediction
+from hms_dgl.search.ranking import Ranking
 
 _DECISIVE = 0.4  # a gate under 0.1 or over 0.9
 _PRETRAINED_CACHE = "pretrained"
@@ -37,7 +40,6 @@ _PRETRAINED_CACHE = "pretrained"
 @dataclass(frozen=True)
 class Batch:
     examples: Sequence[Example] = field(metadata={"host": True})
-    graph: dgl.DGLGraph
     layout: Layout
     features: Tensor  # (words, features) rows of the vocabulary
     pieces: Pieces | None
@@ -53,7 +55,8 @@ class Hms(Model):
     ) -> None:
         super().__init__()
         self.settings, self.vocabulary, self.plausibility = settings, vocabulary, plausibility
-        self.generated = [*OPERATORS, *constants]
+        self.known_operators, self.implied_families = settings.operators.split(), settings.implied.split()
+        self.generated = [*self.known_operators, *constants]
         self.pretrained = PretrainedReader(settings) if settings.pretrained else None
         self.encoder = self.make_encoder()
         self.decoder = self.make_decoder()
@@ -77,7 +80,9 @@ class Hms(Model):
 
     def extended(self, settings: HmsSettings, training: Corpus) -> Self:
         vocabulary, rows = self.vocabulary.extended(training, settings)
-        constants = list(dict.fromkeys(self.generated[len(OPERATORS) :] + common_constants(training, settings)))
+        constants = list(
+            dict.fromkeys(self.generated[len(self.known_operators) :] + common_constants(training, settings))
+        )
         model, weights = type(self)(settings, vocabulary, constants, self.plausibility), self.state_dict()
         words, symbols = "encoder.word_level.embedding.weight", "decoder.generated.weight"
         if words not in weights:
@@ -90,7 +95,7 @@ class Hms(Model):
     def describe(self) -> dict[str, Any]:
         return {
             "settings": self.settings.model_dump(),
-            "constants": self.generated[len(OPERATORS) :],
+            "constants": self.generated[len(self.known_operators) :],
             "plausibility": self.plausibility.log_ratios,
             "pretrained_digest": self.pretrained.frozen.digest if self.pretrained else None,
             "vocabulary": self.vocabulary.features,
@@ -129,16 +134,14 @@ class Hms(Model):
         return obstacle_to(example, self.generated)
 
     def batch(self, problems: Corpus, targets: bool) -> Batch:
-        graph = to_heterograph(problems.graphs)
-        layout, templates = Layout.of(graph), [example.template or () for example in problems.examples]
+        levels, templates = Levels.of(problems), [example.template or () for example in problems.examples]
         roles = (role for one in problems.examples for role in roles_of(one.template or (), one.quantities))
         return Batch(
             problems.examples,
-            graph,
-            layout,
+            Layout(**vars(as_tensors(levels)), problems=problems),
             torch.from_numpy(self.vocabulary.rows(problems)),
             self.pretrained.pieces(problems.graphs) if self.pretrained else None,
-            schedule(templates, self.generated, layout.membership) if targets else None,
+            as_tensors(schedule(templates, self.generated, levels.membership)) if targets else None,
             torch.tensor(list(roles), dtype=torch.int64) if targets and self.roles else None,
         )
 
@@ -152,22 +155,21 @@ class Hms(Model):
         if self.roles and batch.roles is not None:
             right = self.roles(batch.layout, memory.encoding).gather(1, batch.roles[:, None])[:, 0]
             losses = losses.index_add(0, batch.layout.quantity_problems, -self.settings.role_loss * right)
-        return losses
+        return losses if memory.encoding.losses is None else losses + memory.encoding.losses
 
     @torch.no_grad()
     def predict(self, batch: Batch) -> list[list[Prediction]]:
-        settings, memory, membership = self.settings, self.encode(batch), batch.layout.membership
+        settings, memory = self.settings, self.encode(batch)
+        network = TorchEncoded(self.decoder, memory, batch.layout.membership)
         quantities = [example.quantities for example in batch.examples]
-        beams = BeamSearch(
-            self.decoder, memory, membership, self.generated, quantities, settings.beam, settings.max_symbols
-        ).run()
-        if not (settings.plausibility or self.roles):
-            return beams
-        role_scores = iter(self.roles(batch.layout, memory.encoding).tolist() if self.roles else ())
-        return [
-            self._ranked(beam, own, list(islice(role_scores, len(own))))
-            for beam, own in zip(beams, quantities, strict=True)
-        ]
+        beams = BeamSearch(network, self.generated, quantities, settings.beam, settings.max_symbols).run()
+        roles = self.roles(batch.layout, memory.encoding).tolist() if self.roles else None
+        return Ranking(self.plausibility, settings.plausibility, settings.role_ranking).of(beams, quantities, roles)
+
+    @torch.no_grad()
+    def glances(self, problem: Corpus, template: Template) -> list[Glance]:
+        batch = self.batch(problem, targets=False)
+        return glances(self.decoder, self.encode(batch), batch.layout, self.generated, template)
 
     def observe(self, batch: Batch) -> dict[str, list[bool]]:
         """Eq. 17's gate at each node of the gold trees."""
@@ -179,14 +181,3 @@ class Hms(Model):
         gates, generated = logits[0][:, 0].sigmoid(), batch.targets.accepted[:, : len(self.generated)].any(1)
         facts = {"gate_near_0_or_1": (gates - 0.5).abs() > _DECISIVE, "gate_right": (gates > 0.5) == generated}
         return {name: fact.tolist() for name, fact in facts.items()}
-
-    def _ranked(
-        self, beam: list[Prediction], quantities: Sequence[Quantity], role_scores: list[list[float]]
-    ) -> list[Prediction]:
-        def bonus(prediction: Prediction) -> float:
-            roles = zip(role_scores, roles_of(prediction.template, quantities), strict=False)
-            agreement = sum(scores[role] for scores, role in roles)
-            plausibility = self.plausibility.of(prediction.value, quantities)
-            return self.settings.role_ranking * agreement + self.settings.plausibility * plausibility
-
-        return by_answer(replace(prediction, bonus=bonus(prediction)) for prediction in beam)

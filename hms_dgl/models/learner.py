@@ -5,6 +5,7 @@ from typing import Any, ClassVar, Self
 
 from torch import Tensor, nn
 
+from hms_dgl.networks.protocols import Network, Writer
 from hms_dgl.settings import Settings
 
 
@@ -22,6 +23,10 @@ class Learner(nn.Module, ABC):
     @abstractmethod
     def forward(self, batch: Any) -> Tensor:
         """Each example's loss."""
+
+    @abstractmethod
+    def served(self) -> Network | Writer:
+        """The model as the solver sees it."""
 
     def weight_count(self) -> int:
         return sum(weight.numel() for weight in self.parameters())

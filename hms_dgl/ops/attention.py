@@ -8,18 +8,22 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from hms_dgl.graph.backend import dgl
-from hms_dgl.graph.edges import Edges
 from hms_dgl.ops.arithmetic import current_pass
 from hms_dgl.ops.linear import Linear
+from hms_dgl.problems.edges import Edges
 
 
 def attend(edges: Edges, scores: Tensor, values: Tensor) -> Tensor:  # (edges,), (sources, width) -> (targets, width)
     if current_pass().arithmetic.kernels == "dgl" and values.is_cpu:
-        weights = dgl.ops.edge_softmax(edges.block, scores[:, None])
-        summed: Tensor = dgl.ops.u_mul_e_sum(edges.block, values, weights)
+        block = _block(edges)
+        summed: Tensor = dgl.ops.u_mul_e_sum(block, values, dgl.ops.edge_softmax(block, scores[:, None]))
         return summed
     twin: Tensor = _Attend.apply(scores, values, edges)
     return twin
+
+
+def _block(edges: Edges) -> dgl.DGLGraph:
+    return dgl.create_block((edges.sources, edges.targets), edges.source_count, edges.target_count)
 
 
 def edge_softmax(edges: Edges, scores: Tensor) -> Tensor:

@@ -8,10 +8,10 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from hms_dgl.graph.layout import Packing
 from hms_dgl.ops.arithmetic import current_pass
 from hms_dgl.ops.gate import tanh_
 from hms_dgl.ops.products import product, weight_gradient
+from hms_dgl.problems.levels import Packing
 
 
 class BiGru(nn.Module):

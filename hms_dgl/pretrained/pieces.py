@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from hms_dgl.graph.edges import Edges
 from hms_dgl.ops.grid import Grid
+from hms_dgl.problems.edges import Edges
 from hms_dgl.problems.indices import owners
 from hms_dgl.problems.table import GraphTable
 

@@ -8,18 +8,19 @@ import torch
 from torch import Tensor, nn
 
 from hms_dgl.errors import SettingError
-from hms_dgl.graph.edges import Edges
+from hms_dgl.networks.hms_settings import HmsSettings
 from hms_dgl.ops.attention import attend
 from hms_dgl.ops.dropout import Dropout
 from hms_dgl.ops.grid import Grid
 from hms_dgl.ops.linear import Linear
+from hms_dgl.ops.transfer import as_tensors
 from hms_dgl.pretrained.checkpoint import Checkpoint
 from hms_dgl.pretrained.frozen import FrozenLayers
 from hms_dgl.pretrained.layer import Layer
 from hms_dgl.pretrained.pieces import Splitter, Window, grid_of
+from hms_dgl.problems.edges import Edges
 from hms_dgl.problems.indices import Runs, inverse
 from hms_dgl.problems.table import GraphTable
-from hms_dgl.search.hms_settings import HmsSettings
 
 _SAMPLE_SIZE = 64  # problems, which give each dimension some two thousand values
 
@@ -82,7 +83,11 @@ class PretrainedReader(nn.Module):
         order = inverse(Runs(np.array([len(window) for window in windows])).rows(np.argsort(missed, kind="stable")))
         uncached = [windows[index] for index in np.flatnonzero(missed)]
         return Pieces(
-            torch.from_numpy(np.concatenate(cached)), uncached, torch.from_numpy(order), grid_of(windows), words
+            torch.from_numpy(np.concatenate(cached)),
+            uncached,
+            torch.from_numpy(order),
+            grid_of(windows),
+            as_tensors(words),
         )
 
     def word_states(self, pieces: Pieces) -> Tensor:  # -> (words, width)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 
+from hms_dgl.expressions.operators import OPERATORS
 from hms_dgl.expressions.templates import constants_of
 from hms_dgl.problems.corpus import Corpus, Example
 from hms_dgl.problems.word_settings import WordSettings
@@ -14,7 +15,10 @@ def common_constants(training: Corpus, settings: WordSettings) -> list[str]:
 
 
 def obstacle_to(example: Example, known: Collection[str]) -> str:
+    """Why a model that knows these operators and constants cannot write this example's equation, if it cannot."""
     if example.template is None:
         return example.fault
-    rare = [constant for constant in constants_of(example.template) if constant not in known]
-    return f"needs the rare constant {rare[0]}" if rare else ""
+    for symbol in example.template:
+        if symbol[0] != "#" and symbol not in known:
+            return f"needs the {'operator' if symbol in OPERATORS else 'rare constant'} {symbol}"
+    return ""

@@ -1,16 +1,19 @@
 """Problems ready for a model: their graphs, and what is known of their answers."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import islice
+
+import numpy as np
 
 from hms_dgl.errors import ExpressionError, TextError
 from hms_dgl.expressions.equations import read_equation
 from hms_dgl.expressions.keys import TOLERANCE, read_key
-from hms_dgl.expressions.templates import Template, to_template
+from hms_dgl.expressions.templates import Template, copying, to_template
 from hms_dgl.expressions.tree import evaluate
 from hms_dgl.parsers.trees import Parser
-from hms_dgl.problems.indices import Indices
+from hms_dgl.problems.indices import Indices, Runs
 from hms_dgl.problems.records import Record
 from hms_dgl.problems.table import GraphTable
 from hms_dgl.text.problem import Language, Problem, Quantity
@@ -29,12 +32,21 @@ class Example:
     answer: Fraction | None  # the equation's value or, failing that, the stated answer
     fault: str = ""  # why the equation cannot be read
     key: str = ""  # then, the stated answer as it is written
+    implied: tuple[Quantity, ...] = ()  # what its words imply, which only some models take as quantities
 
     def is_answered_by(self, value: Fraction) -> bool:
         """With no equation at all, the key may be rounded, or have a remainder."""
         if self.answer is not None and self.fault == NO_EQUATION and self.key:
             return read_key(self.key).matches(value)
         return self.answer is not None and abs(value - self.answer) < TOLERANCE
+
+    def with_implied(self, families: Collection[str]) -> "Example":
+        """These implied values follow the stated quantities, and the template copies them in place of constants."""
+        added = tuple(one for one in self.implied if one.implied in families)
+        if not added:
+            return self
+        template = self.template and copying(self.template, added, len(self.quantities))
+        return replace(self, quantities=self.quantities + added, template=template, implied=())
 
 
 @dataclass(frozen=True)
@@ -68,6 +80,21 @@ class Corpus:
     def select(self, problems: Indices) -> "Corpus":
         examples = [self.examples[problem] for problem in problems.tolist()]
         return Corpus(self.language, examples, self.graphs.select(problems))
+
+    def with_implied(self, families: Collection[str]) -> "Corpus":
+        return replace(self, examples=[example.with_implied(families) for example in self.examples])
+
+    def quantity_words(self) -> tuple[Indices, Runs]:
+        """Each quantity's row among all the words, and each problem's quantities."""
+        counts = np.array([len(example.quantities) for example in self.examples])
+        places = np.array([one.word for example in self.examples for one in example.quantities], dtype=np.int64)
+        return places + np.repeat(self.graphs.problem_words.starts, counts), Runs(counts)
+
+    def problem(self, place: int) -> Problem:
+        graphs = self.graphs
+        words = (graphs.strings[word] for word in graphs.words["word"][graphs.problem_words.run(place)].tolist())
+        sizes = graphs.clause_words.counts[graphs.problem_clauses.run(place)].tolist()
+        return Problem(tuple(tuple(islice(words, size)) for size in sizes), self.examples[place].quantities)
 
 
 def read_record(record: Record, language: Language, typed: bool) -> Problem:

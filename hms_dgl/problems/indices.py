@@ -1,9 +1,12 @@
 """Index arithmetic on runs of rows."""
 
+from typing import Any, TypeAlias
+
 import numpy as np
 from numpy.typing import NDArray
 
 Indices = NDArray[np.int64]
+Array: TypeAlias = Any  # of indices: NumPy's as they are built, and tensors once a torch model has them
 
 
 def starts_of(counts: Indices) -> Indices:

@@ -86,6 +86,11 @@ class GraphTable:
             Runs(self.problem_clauses.counts[problems]),
         )
 
+    def dependencies(self) -> tuple[Indices, Indices]:
+        """The words that have a head, and their heads."""
+        dependents = np.flatnonzero(self.words["head"] != ROOT)
+        return dependents, dependents + (self.words["head"] - self.words["position"])[dependents]
+
     def without_parses(self, chosen: NDArray[np.bool_]) -> "GraphTable":
         """The chosen problems as `--parser none` has them."""
         sizes, words = self.clause_words.counts, self.words

@@ -63,7 +63,7 @@ class Vocabulary:
         if self._settings.number_features:
             pairs = [self._find(pair) for one in problems.examples for pair in _number_features(one.quantities)]
             columns.append(np.full((len(is_number), 2), ABSENT))
-            columns[-1][is_number] = np.array(pairs).reshape(-1, 2)
+            columns[-1][problems.quantity_words()[0]] = np.array(pairs).reshape(-1, 2)
         if self._settings.matches:
             columns.append(np.array(self._find(_MATCHES))[matches(problems.graphs), None])
         return np.concatenate(columns, axis=1)
@@ -95,11 +95,14 @@ def _relation(label: str) -> str:
 
 
 def _number_features(quantities: Sequence[Quantity]) -> list[tuple[str, str]]:
-    """Each quantity's kind crossed with its order of magnitude, and how many of the problem's numbers are larger."""
-    values = [float(quantity.value) for quantity in quantities]
+    """Each quantity's kind crossed with its order of magnitude, and how many of the problem's numbers are larger.
+
+    An implied one has its family and its value.
+    """
+    values = [float(quantity.value) for quantity in quantities if not quantity.implied]
     features = []
-    for quantity, value in zip(quantities, values, strict=True):
+    for quantity, value in zip(quantities, values, strict=False):
         size = "one" if value == 1 else "small" if value < 1 else min(3, int(math.log10(value)))
         rank = min(_MAX_RANK, sum(other > value for other in values))
         features.append((f"KIND {quantity.kind} {size}", f"RANK {rank}"))
-    return features
+    return features + [(f"IMPLIED {one.implied}", f"VALUE {one.value}") for one in quantities[len(values) :]]

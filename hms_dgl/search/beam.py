@@ -8,19 +8,16 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from hms_dgl.errors import ExpressionError
+from hms_dgl.expressions.operators import OPERATORS, apply
 from hms_dgl.expressions.templates import Template, slot
-from hms_dgl.expressions.tree import OPERATORS, apply
-from hms_dgl.graph.layout import Membership
-from hms_dgl.models.base import Prediction
-from hms_dgl.models.decoder import Decoder, Memory
-from hms_dgl.ops.transfer import to_device
+from hms_dgl.search.network import Encoded, Vectors
+from hms_dgl.search.prediction import Prediction
 from hms_dgl.text.problem import Quantity
 
 
@@ -44,23 +41,23 @@ class _Hypothesis:
     value: Fraction | None = None  # of the subtree that its last symbol finished
 
 
-class _Vectors:
+class _Table:
     """A table of vectors that only grows."""
 
-    def __init__(self, first: Tensor) -> None:
+    def __init__(self, first: Vectors) -> None:
         self._table, self._size = first, len(first)
 
-    def add(self, vectors: Tensor) -> range:
+    def add(self, vectors: Vectors) -> range:
         start, self._size = self._size, self._size + len(vectors)
         if self._size > len(self._table):
-            grown = vectors.new_empty(4 * self._size, vectors.shape[1])
+            grown = np.empty((4 * self._size, vectors.shape[1]), vectors.dtype)
             grown[:start] = self._table[:start]
             self._table = grown
         self._table[start : self._size] = vectors
         return range(start, self._size)
 
-    def __getitem__(self, rows: Sequence[int]) -> Tensor:
-        return self._table.index_select(0, to_device(torch.tensor(rows), self._table.device))
+    def __getitem__(self, rows: Sequence[int]) -> Vectors:
+        return self._table.take(rows, axis=0)
 
 
 class BeamSearch:
@@ -68,25 +65,23 @@ class BeamSearch:
 
     def __init__(
         self,
-        decoder: Decoder,
-        memory: Memory,
-        membership: Membership,
+        network: Encoded,
         generated: Sequence[str],
         quantities: Sequence[Sequence[Quantity]],
         width: int,
         max_symbols: int,
     ) -> None:
-        self._decoder, self._memory, self._membership = decoder, memory, membership
-        self._width, self._max_symbols = width, max_symbols
+        """`generated` has the operators first, and then the constants."""
+        self._network, self._width, self._max_symbols = network, width, max_symbols
         self._generated_count = len(generated)
         self._symbols = [*generated, *map(slot, range(max(map(len, quantities))))]
         constants = [None if symbol in OPERATORS else Fraction(symbol) for symbol in generated]
         self._values = [[*constants, *(quantity.value for quantity in own)] for own in quantities]
-        self._first_quantities = membership.problem_quantities.starts.tolist()
-        self._vectors = _Vectors(memory.symbols)
+        self._first_quantities = list(accumulate(map(len, quantities), initial=0))
+        self._vectors = _Table(network.symbols)
 
     def run(self) -> list[list[Prediction]]:
-        beams = [[_Hypothesis(goal=row)] for row in self._vectors.add(self._memory.encoding.goals)]
+        beams = [[_Hypothesis(goal=row)] for row in self._vectors.add(self._network.goals)]
         while live := [(problem, one) for problem, beam in enumerate(beams) for one in beam if one.gaps]:
             self._step(beams, live)
         return [
@@ -96,12 +91,8 @@ class BeamSearch:
     def _step(self, beams: list[list[_Hypothesis]], live: list[tuple[int, _Hypothesis]]) -> None:
         problems = np.array([problem for problem, _ in live])
         goals = self._vectors[[one.goal for _, one in live]]
-        edges, candidates = to_device(
-            (self._membership.goal_edges(problems), self._membership.candidates(problems)), goals.device
-        )
-        contexts = self._decoder.contexts(self._memory, edges, goals)
-        scores = self._decoder.log_probabilities(self._memory, candidates, goals, contexts).double().cpu().numpy()
-        scores += np.array([one.score for _, one in live])[:, None]
+        added, contexts = self._network.score(problems, goals)
+        scores = added + np.array([one.score for _, one in live])[:, None]
 
         opened: list[tuple[_Hypothesis, int, int]] = []
         closed: list[tuple[_Hypothesis, int]] = []
@@ -118,7 +109,7 @@ class BeamSearch:
                     break
                 if child := self._extend(live[start + row][1], problem, column, score):
                     beam.append(child)
-                    if column < len(OPERATORS):
+                    if self._values[problem][column] is None:
                         opened.append((child, start + row, column))
                     elif child.gaps:
                         is_quantity = column >= self._generated_count
@@ -138,26 +129,26 @@ class BeamSearch:
         node = parent.open
         try:
             while node and node.left_value is not None:
-                value, node = apply(OPERATORS[node.operator], node.left_value, value), node.above
+                value, node = apply(self._symbols[node.operator], node.left_value, value), node.above
         except ExpressionError:
             return None
         return _Hypothesis(template, score, parent.gaps - 1, parent.open, value=value)
 
-    def _open_operators(self, opened: list[tuple[_Hypothesis, int, int]], goals: Tensor, contexts: Tensor) -> None:
+    def _open_operators(self, opened: list[tuple[_Hypothesis, int, int]], goals: Vectors, contexts: Vectors) -> None:
         children, parents, operators = zip(*opened, strict=True)
-        rows = to_device(torch.tensor(parents), goals.device)
-        left, seeds = self._decoder.decomposition.split(goals[rows], contexts[rows], self._vectors[operators])
+        rows = list(parents)
+        left, seeds = self._network.split(goals[rows], contexts[rows], self._vectors[operators])
         added = zip(children, operators, self._vectors.add(left), self._vectors.add(seeds), strict=True)
         for child, operator, goal, seed in added:
             child.goal, child.open = goal, _Open(operator, seed, child.open)
 
     def _close_subtrees(self, closed: list[tuple[_Hypothesis, int]]) -> None:
         """Merge each new leaf upwards for as long as it is a right child, then start on the right sibling."""
-        tree, vectors = self._decoder.decomposition, self._vectors
+        network, vectors = self._network, self._vectors
         subtrees = [leaf for _, leaf in closed]
         nodes = [child.open for child, _ in closed if child.open]
         while rising := [index for index, node in enumerate(nodes) if node.left_value is not None]:
-            merged = tree.subtrees(
+            merged = network.merge(
                 vectors[[nodes[index].left for index in rising]],
                 vectors[[subtrees[index] for index in rising]],
                 vectors[[nodes[index].operator for index in rising]],
@@ -166,6 +157,6 @@ class BeamSearch:
                 above = nodes[index].above
                 assert above, "an unfinished tree has an operator with no left child"
                 subtrees[index], nodes[index] = row, above
-        goals = vectors.add(tree.right_goals(vectors[[node.seed for node in nodes]], vectors[subtrees]))
+        goals = vectors.add(network.right_goals(vectors[[node.seed for node in nodes]], vectors[subtrees]))
         for (child, _), node, subtree, goal in zip(closed, nodes, subtrees, goals, strict=True):
             child.goal, child.open = goal, node._replace(left=subtree, left_value=child.value)

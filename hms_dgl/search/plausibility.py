@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from hms_dgl.errors import ExpressionError
+from hms_dgl.expressions.operators import OPERATORS
 from hms_dgl.expressions.templates import Template, fill, slot
-from hms_dgl.expressions.tree import OPERATORS, evaluate
+from hms_dgl.expressions.tree import evaluate
 from hms_dgl.problems.corpus import Example
 from hms_dgl.text.numerals import decimal_places
 from hms_dgl.text.problem import Quantity
@@ -54,7 +55,7 @@ def _slipped(template: Template, quantity_count: int, chance: random.Random) -> 
 
 
 def _kind(answer: Fraction, quantities: Sequence[Quantity]) -> str:
-    kinds = {quantity.kind for quantity in quantities}
+    kinds = {quantity.kind for quantity in quantities if not quantity.implied}
     text = next((kind for kind in ("fraction", "decimal", "percent") if kind in kinds), "integer")
     if answer <= 0:
         return f"{text} text, not positive"

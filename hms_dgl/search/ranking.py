@@ -1,12 +1,48 @@
 """From expressions to answers: 3 + 4 and 4 + 3 are two ways to one answer, and their probabilities add."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import islice
 
 import numpy as np
 
-from hms_dgl.models.base import Prediction
+from hms_dgl.expressions.roles import roles_of
+from hms_dgl.expressions.templates import Template
+from hms_dgl.search.plausibility import Plausibility
+from hms_dgl.search.prediction import Prediction
+from hms_dgl.text.problem import Quantity
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Weighs what the search did not see: how plausible each answer is, and whether the roles agree."""
+
+    plausibility: Plausibility
+    plausibility_weight: float
+    role_weight: float
+
+    def of(
+        self, beams: list[list[Prediction]], quantities: Sequence[Sequence[Quantity]], roles: list[list[float]] | None
+    ) -> list[list[Prediction]]:
+        """`roles` has the log-probability of each role, for every quantity of the batch."""
+        if roles is None and not self.plausibility_weight:
+            return beams
+        rest = iter(roles or ())
+        return [self._one(beam, own, list(islice(rest, len(own)))) for beam, own in zip(beams, quantities, strict=True)]
+
+    def _one(
+        self, beam: list[Prediction], quantities: Sequence[Quantity], roles: list[list[float]]
+    ) -> list[Prediction]:
+        def bonus(prediction: Prediction) -> float:
+            pairs = zip(roles, roles_of(prediction.template, quantities), strict=False)
+            agreement = sum(scores[role] for scores, role in pairs)
+            plausibility = self.plausibility.of(prediction.value, quantities)
+            return self.role_weight * agreement + self.plausibility_weight * plausibility
+
+        return by_answer(replace(prediction, bonus=bonus(prediction)) for prediction in beam)
 
 
 def by_answer(predictions: Iterable[Prediction]) -> list[Prediction]:
@@ -16,3 +52,20 @@ def by_answer(predictions: Iterable[Prediction]) -> list[Prediction]:
     for prediction in ordered:
         totals[prediction.value] = np.logaddexp(totals[prediction.value], prediction.score)
     return sorted(ordered, key=lambda prediction: -totals[prediction.value])
+
+
+def pooled(beams: Sequence[list[Prediction]]) -> list[Prediction]:
+    """The mean over the members. An expression outside a member's beam counts as improbable there."""
+    found: dict[Template, list[Prediction]] = defaultdict(list)
+    for beam in beams:
+        for prediction in beam:
+            found[prediction.template].append(prediction)
+
+    def mean(logarithms: list[float]) -> float:
+        return float(np.logaddexp.reduce(logarithms)) - math.log(len(beams))
+
+    means = []
+    for same in found.values():
+        probability, score = mean([one.log_probability for one in same]), mean([one.score for one in same])
+        means.append(replace(same[0], log_probability=probability, bonus=score - probability))
+    return by_answer(means)

@@ -14,8 +14,8 @@ from safetensors import SafetensorError
 
 from hms_dgl.errors import StorageError
 from hms_dgl.expressions.templates import places_of
-from hms_dgl.models.base import Prediction
 from hms_dgl.problems.corpus import Corpus
+from hms_dgl.search.prediction import Prediction
 from hms_dgl.solving.familiarity import Familiarity, Strangeness
 from hms_dgl.storage import parse_json, write_bytes
 

@@ -1,24 +1,22 @@
 """One language's model, with its parser and its calibration."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from threading import Lock
 
 import numpy as np
-import torch
 
 from hms_dgl.errors import ParserError
 from hms_dgl.expressions.templates import Template, fill
 from hms_dgl.expressions.tree import steps_of, to_infix
-from hms_dgl.models.base import Model, Prediction
-from hms_dgl.models.learner import Learner
-from hms_dgl.models.saving import Origin
-from hms_dgl.ops.arithmetic import Arithmetic
+from hms_dgl.networks.protocols import Network
+from hms_dgl.networks.stored import Origin
 from hms_dgl.parsers.choice import find_parser
 from hms_dgl.parsers.trees import NoParser, Parser
 from hms_dgl.problems.corpus import Corpus, Example
+from hms_dgl.search.prediction import Prediction
 from hms_dgl.solving.confidence import Calibration, shares
 from hms_dgl.solving.explanation import Explanation, explain
 from hms_dgl.solving.solution import Alternative, FoundQuantity, Solution, as_number
@@ -27,17 +25,13 @@ from hms_dgl.text.topics import beyond_arithmetic
 from hms_dgl.text.typed import Reading
 from hms_dgl.text.units import mixes_units
 
-# A problem's few edges would not repay the building of DGL's blocks.
-_ARITHMETIC = Arithmetic("torch", torch.float32)
-_WORTH_THREADS = 8
 _UNCALIBRATED = "the model has no calibration: repeat the command that trained it"
 _OUT_OF_PLACE = 0.5  # the most confidence in an answer to a text that the calibration does not cover
 
 
 class Expert:
-    def __init__(self, model: Learner, origin: Origin, folder: Path, parser: str, threshold: float) -> None:
-        assert isinstance(model, Model)
-        self._model, self.origin = model, origin
+    def __init__(self, network: Network, origin: Origin, folder: Path, parser: str, threshold: float) -> None:
+        self._network, self.origin = network, origin
         self._calibration, self._threshold = Calibration.load(folder), threshold
         self.parser = _working_parser(parser, self.origin)
         self._lock = Lock()  # neither spaCy nor Stanza promises to be safe between threads
@@ -46,9 +40,9 @@ class Expert:
         """As one batch."""
         problems = [reading.problem for reading in readings]
         examples = [Example("", text, one.quantities, None, None) for text, one in zip(texts, problems, strict=True)]
-        with self._lock, _threads_for(len(texts)), torch.inference_mode(), _ARITHMETIC.forward_pass():
+        with self._lock:
             corpus = Corpus.parsed(self.origin.language, examples, problems, self.parser)
-            beams = self._model.predict(self._model.batch(corpus, targets=False))
+            beams = self._network.beams(corpus)
         return [self._solution(corpus, place, readings[place], beam) for place, beam in enumerate(beams)]
 
     def _solution(self, corpus: Corpus, place: int, reading: Reading, beam: list[Prediction]) -> Solution:
@@ -94,22 +88,8 @@ class Expert:
         ).explained_by(partial(self._explain, corpus, place, best.template))
 
     def _explain(self, corpus: Corpus, place: int, template: Template) -> Explanation:
-        with self._lock, _ARITHMETIC.forward_pass():
-            return explain(self._model, corpus.select(np.array([place])), template, self.parser.name)
-
-
-@contextmanager
-def _threads_for(problems: int) -> Iterator[None]:
-    """For a few problems, waking a second thread costs more than it saves."""
-    usual = torch.get_num_threads()
-    if problems >= _WORTH_THREADS or usual == 1:
-        yield
-        return
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(usual)
+        with self._lock:
+            return explain(self._network, corpus.select(np.array([place])), template, self.parser.name)
 
 
 def _working_parser(choice: str, origin: Origin) -> Parser:

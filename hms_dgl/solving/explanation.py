@@ -2,12 +2,9 @@
 
 from dataclasses import dataclass
 
-from hms_dgl.expressions.templates import Template, fill, places_of
-from hms_dgl.expressions.tree import OPERATORS, evaluate, to_infix
-from hms_dgl.models.base import Model
-from hms_dgl.models.ensemble import Ensemble
-from hms_dgl.models.hms import Hms
-from hms_dgl.models.inspection import Glance, glances
+from hms_dgl.expressions.templates import Subtree, Template, fill, places_of, subtrees_of
+from hms_dgl.expressions.tree import evaluate, to_infix
+from hms_dgl.networks.protocols import Glance, Network
 from hms_dgl.parsers.trees import ROOT
 from hms_dgl.problems.corpus import Corpus
 from hms_dgl.problems.indices import owners
@@ -42,7 +39,7 @@ class Explanation:
     nodes: list[Node]  # in prefix order
 
 
-def explain(model: Model, problem: Corpus, template: Template, parser: str) -> Explanation:
+def explain(network: Network, problem: Corpus, template: Template, parser: str) -> Explanation:
     """An ensemble shows its first member's attention."""
     graphs, quantities = problem.graphs, problem.examples[0].quantities
     columns = (graphs.words[name].tolist() for name in ("word", "head", "relation", "quantity"))
@@ -58,29 +55,16 @@ def explain(model: Model, problem: Corpus, template: Template, parser: str) -> E
             owners(graphs.clause_words.counts).tolist(), *columns, strict=True
         )
     ]
-    member = model.members[0] if isinstance(model, Ensemble) else model
-    attention = glances(member, problem, template) if isinstance(member, Hms) else [None] * len(template)
-    nodes: list[Node] = []
+    attention, nodes = network.glances(problem, template), list[Node]()
 
-    def add(parent: int | None, depth: int, first_column: int) -> None:
-        place = len(nodes)
-        subtree, places = fill(template[place:], quantities), places_of(template[place])
-        is_operator = template[place] in OPERATORS
-        column = first_column + (_size(template[place + 1 :]) if is_operator else 0)
-        symbol = template[place] if is_operator else to_infix(subtree)
+    def add(node: Subtree, parent: int | None, depth: int, first_column: int) -> None:
+        subtree, places = fill(node.symbols, quantities), places_of(node.symbols[0])
+        column = first_column + (len(node.children[0].symbols) if node.children else 0)
+        symbol = node.symbols[0] if node.children else to_infix(subtree)
         source = quantities[places[0]].word if places else None
-        nodes.append(Node(symbol, write_value(evaluate(subtree)), parent, depth, column, source, attention[place]))
-        if is_operator:
-            add(place, depth + 1, first_column)
-            add(place, depth + 1, column + 1)
+        nodes.append(Node(symbol, write_value(evaluate(subtree)), parent, depth, column, source, attention[node.place]))
+        for child, start in zip(node.children, (first_column, column + 1), strict=False):
+            add(child, node.place, depth + 1, start)
 
-    add(None, 0, 0)
+    add(subtrees_of(template)[0], None, 0, 0)
     return Explanation(parser, words, nodes)
-
-
-def _size(symbols: Template) -> int:
-    """Of the subtree that these symbols start with."""
-    size, gaps = 0, 1
-    while gaps:
-        size, gaps = size + 1, gaps + (1 if symbols[size] in OPERATORS else -1)
-    return size

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from threading import Lock
 
 from hms_dgl.errors import SettingError, TextError
-from hms_dgl.mathematics.expert import CharacterExpert
-from hms_dgl.mathematics.transformer import Transformer
-from hms_dgl.models.saving import load_learner
+from hms_dgl.networks.opening import open_model
+from hms_dgl.networks.protocols import Writer
+from hms_dgl.solving.characters import CharacterExpert
 from hms_dgl.solving.defaults import THRESHOLD, model_folder
 from hms_dgl.solving.expert import Expert
 from hms_dgl.solving.solution import Solution
@@ -52,10 +52,10 @@ class Solver:
             raise SettingError(f"threshold {threshold}: choose from 0 to 1")
         if model == "bundled":
             return cls(dict.fromkeys(LANGUAGE_NAMES), parser, threshold)
-        learner, origin = load_learner(folder := model_folder(model), trust)
-        if isinstance(learner, Transformer):
-            return _CharacterSolver(CharacterExpert(learner, threshold))
-        return cls({origin.language: Expert(learner, origin, folder, parser, threshold)}, parser, threshold)
+        network, origin = open_model(folder := model_folder(model), trust)
+        if isinstance(network, Writer):
+            return _CharacterSolver(CharacterExpert(network, threshold))
+        return cls({origin.language: Expert(network, origin, folder, parser, threshold)}, parser, threshold)
 
     @property
     def languages(self) -> list[Language]:
@@ -106,8 +106,9 @@ class Solver:
     def _expert(self, language: Language) -> Expert:
         with self._lock:
             if (expert := self._experts[language]) is None:
-                folder = model_folder(language)
-                expert = self._experts[language] = Expert(*load_learner(folder), folder, self._parser, self._threshold)
+                network, origin = open_model(folder := model_folder(language))
+                assert not isinstance(network, Writer)
+                expert = self._experts[language] = Expert(network, origin, folder, self._parser, self._threshold)
         return expert
 
 

@@ -18,10 +18,10 @@ from hms_dgl import Solver
 from hms_dgl.baselines.group_att import KINDS, head_masks
 from hms_dgl.baselines.retrieval import Retrieval
 from hms_dgl.baselines.sequence_decoder import END
-from hms_dgl.models.base import is_right
 from hms_dgl.parsers.trees import NoParser
 from hms_dgl.problems.corpus import Corpus
 from hms_dgl.problems.records import Record
+from hms_dgl.search.prediction import is_right
 from tests.support import BASELINES, CPU, TINY_RUN, batch_of, tiny_model, unparsed
 
 

@@ -10,7 +10,7 @@ from experiments.evaluate import main
 from experiments.scoring.scores import score, wilson_interval
 from experiments.word_problems.outcomes import fingerprints, judge
 from hms_dgl.errors import HmsError
-from hms_dgl.models.base import Prediction
+from hms_dgl.search.prediction import Prediction
 from tests.support import TINY_RUN, unparsed
 
 

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from hms_dgl.errors import ExpressionError
 from hms_dgl.expressions.equations import read_answer, read_equation
+from hms_dgl.expressions.operators import OPERATORS
 from hms_dgl.expressions.templates import fill, to_template
-from hms_dgl.expressions.tree import OPERATORS, Number, Operation, evaluate, to_infix
+from hms_dgl.expressions.tree import Number, Operation, evaluate, to_infix
 from hms_dgl.text.reader import read_problem
 
 VALUES = {
@@ -79,7 +80,7 @@ def test_a_percent_with_no_decimal_form_prints_as_a_fraction():
 
 trees = st.recursive(
     st.fractions(-20, 20, max_denominator=12).map(Number),
-    lambda children: st.builds(Operation, st.sampled_from(OPERATORS), children, children),
+    lambda children: st.builds(Operation, st.sampled_from(list(OPERATORS)), children, children),
     max_leaves=8,
 )
 

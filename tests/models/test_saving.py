@@ -4,7 +4,8 @@ import json
 import pytest
 
 from hms_dgl.errors import StorageError
-from hms_dgl.models.saving import Origin, load_model, save_model
+from hms_dgl.models.saving import load_model, save_model
+from hms_dgl.networks.stored import Origin
 from hms_dgl.storage import read_json, replacing, write_json
 from tests.support import FAST, batch_of, tiny_model
 
@@ -31,7 +32,7 @@ def test_a_loaded_model_gives_the_same_answers(varied, saved, tmp_path):
         ("model.safetensors", lambda content: content[:-1] + bytes([content[-1] ^ 1]), "damaged"),
         ("model.json", lambda content: content[:99], "damaged"),
         ("model.json", lambda content: content.replace(b'"hidden": 16', b'"hidden": 17'), "does not describe"),
-        ("model.json", lambda content: content.replace(b'"format_version": 1', b'"format_version": 99'), "upgrade"),
+        ("model.json", lambda content: content.replace(b'"format_version": ', b'"format_version": 9'), "upgrade"),
         ("model.json", lambda content: content.replace(b'"hms"', b'"theirs:Model"'), "needs the code of"),
     ],
 )

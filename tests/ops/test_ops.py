@@ -4,14 +4,15 @@ import numpy as np
 import pytest
 import torch
 
-from hms_dgl.graph.edges import Edges
-from hms_dgl.graph.layout import Packing
 from hms_dgl.ops.arithmetic import Arithmetic
 from hms_dgl.ops.attention import attend
 from hms_dgl.ops.dropout import Dropout
 from hms_dgl.ops.gru import BiGru
 from hms_dgl.ops.processor import is_intel
 from hms_dgl.ops.products import product, weight_gradient
+from hms_dgl.ops.transfer import as_tensors
+from hms_dgl.problems.edges import Edges
+from hms_dgl.problems.levels import Packing
 
 
 def with_gradients(output, inputs):
@@ -21,7 +22,8 @@ def with_gradients(output, inputs):
 
 def test_dgl_and_its_twin_agree():
     torch.manual_seed(0)
-    edges = Edges.of(np.array([4, 0, 2, 2, 1, 0]), np.array([3, 0, 1, 2]), 6)  # target 1 and sources 3, 5 have none
+    # Target 1 and sources 3 and 5 have no edge.
+    edges = as_tensors(Edges.of(np.array([4, 0, 2, 2, 1, 0]), np.array([3, 0, 1, 2]), 6))
     scores, values = (torch.randn(6) + 200).requires_grad_(), torch.randn(6, 5, requires_grad=True)
     results = []
     for kernels in ("dgl", "torch"):
@@ -34,7 +36,7 @@ def test_dgl_and_its_twin_agree():
 @pytest.mark.parametrize("lengths", [[3, 1, 7, 3], [1, 1]])
 def test_the_gru_is_torchs(lengths):
     torch.manual_seed(0)
-    layer, packing = BiGru(4, 6).double(), Packing.of(np.array(lengths))
+    layer, packing = BiGru(4, 6).double(), as_tensors(Packing.of(np.array(lengths)))
     torch.nn.init.normal_(layer.bias)
     words = torch.randn(sum(lengths), 4, dtype=torch.float64, requires_grad=True)
     ours, theirs = (

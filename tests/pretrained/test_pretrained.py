@@ -14,10 +14,11 @@ from experiments.training.settings import TrainingSettings
 from experiments.word_problems.task import new_model
 from hms_dgl.errors import SettingError, StorageError
 from hms_dgl.models.ensemble import Ensemble
-from hms_dgl.models.saving import Origin, load_model, save_model
+from hms_dgl.models.saving import load_model, save_model
+from hms_dgl.networks.hms_settings import HmsSettings
+from hms_dgl.networks.stored import Origin
 from hms_dgl.pretrained.frozen import FrozenLayers
 from hms_dgl.pretrained.reader import PretrainedReader
-from hms_dgl.search.hms_settings import HmsSettings
 from hms_dgl.solving import confidence
 from tests.support import TINY_RUN, batch_of, tiny_model, unparsed
 

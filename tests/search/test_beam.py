@@ -8,8 +8,9 @@ import torch
 
 from experiments.speed.reference import Reference
 from hms_dgl.errors import ExpressionError
+from hms_dgl.expressions.operators import PAPER_OPERATORS
 from hms_dgl.expressions.templates import fill, slot
-from hms_dgl.expressions.tree import OPERATORS, evaluate
+from hms_dgl.expressions.tree import evaluate
 from tests.support import FAST, batch_of, tiny_model, unparsed
 
 
@@ -35,7 +36,7 @@ def all_templates(leaves, operators):
         (operator, *left, *right)
         for on_left in range(operators)
         for operator, left, right in product(
-            OPERATORS, all_templates(leaves, on_left), all_templates(leaves, operators - 1 - on_left)
+            PAPER_OPERATORS, all_templates(leaves, on_left), all_templates(leaves, operators - 1 - on_left)
         )
     ]
 
@@ -57,11 +58,11 @@ def greedy(model, corpus, problem, max_symbols):
     def write(goal):
         context = reference.context(goal)
         probabilities = reference.probabilities(goal, context).clone()
-        if 2 * sum(symbol in OPERATORS for symbol in written) + 3 > max_symbols:
-            probabilities[: len(OPERATORS)] = 0
+        if 2 * sum(symbol in PAPER_OPERATORS for symbol in written) + 3 > max_symbols:
+            probabilities[: len(PAPER_OPERATORS)] = 0
         column = int(probabilities.argmax())
         written.append(symbols[column])
-        if column >= len(OPERATORS):
+        if column >= len(PAPER_OPERATORS):
             return embeddings[column]
         for_left, for_right = reference.gate("seeds", goal, context, embeddings[column]).chunk(2)
         left = write(reference.gate("left", for_left))

@@ -4,11 +4,12 @@ from fractions import Fraction
 import pytest
 import torch
 
-from hms_dgl.models.base import Prediction
+from hms_dgl.expressions.roles import roles_of
 from hms_dgl.models.ensemble import Ensemble
-from hms_dgl.models.roles import roles_of
-from hms_dgl.models.saving import Origin, load_model, save_model
+from hms_dgl.models.saving import load_model, save_model
+from hms_dgl.networks.stored import Origin
 from hms_dgl.search.plausibility import Plausibility
+from hms_dgl.search.prediction import Prediction
 from hms_dgl.search.ranking import by_answer
 from tests.support import FAST, batch_of, tiny_model, unparsed
 

@@ -7,11 +7,10 @@ import pytest
 import torch
 
 from experiments.word_problems.coverage import calibration_error, coverage
-from hms_dgl.models.base import Prediction
-from hms_dgl.models.inspection import glances
 from hms_dgl.parsers.trees import NoParser
 from hms_dgl.problems.corpus import Corpus
 from hms_dgl.problems.records import Record
+from hms_dgl.search.prediction import Prediction
 from hms_dgl.solving.confidence import Calibration
 from hms_dgl.solving.familiarity import Familiarity
 from hms_dgl.solving.solution import Solution
@@ -64,7 +63,7 @@ def test_the_gates_shown_are_those_that_the_loss_used(sample):
     with torch.no_grad():
         model(batch_of(model, problem))
     hook.remove()
-    shown = [glance.gate for glance in glances(model, problem, problem.examples[0].template)]
+    shown = [glance.gate for glance in model.glances(problem, problem.examples[0].template)]
     assert sorted(shown) == pytest.approx(sorted(used), abs=1e-5)
 
 

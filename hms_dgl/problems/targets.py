@@ -1,24 +1,22 @@
 """Teacher forcing by levels. The target trees are known, so all their nodes of one depth are decoded together."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
-import torch
-from torch import Tensor
 
-from hms_dgl.expressions.templates import Template, places_of
-from hms_dgl.expressions.tree import OPERATORS
-from hms_dgl.graph.layout import Candidates, GoalEdges, Membership
+from hms_dgl.expressions.templates import Template, fold, places_of
+from hms_dgl.problems.indices import Array, Indices
+from hms_dgl.problems.levels import Candidates, GoalEdges, Membership
 
 
 @dataclass(frozen=True)
 class SubtreeLevel:
-    """Operators of one height. Each tensor gives rows of the symbols' embeddings, followed by lower subtrees'."""
+    """Operators of one height. Each array gives rows of the symbols' embeddings, followed by lower subtrees'."""
 
-    operators: Tensor
-    lefts: Tensor
-    rights: Tensor
+    operators: Array
+    lefts: Array
+    rights: Array
 
 
 @dataclass(frozen=True)
@@ -26,9 +24,9 @@ class GoalLevel:
     """The nodes of one depth. The next level is the left children of `parents`, then their right children."""
 
     edges: GoalEdges
-    parents: Tensor  # the nodes that are operators
-    operators: Tensor  # their rows among the embeddings
-    left_subtrees: Tensor  # the rows of their left subtrees' embeddings
+    parents: Array  # the nodes that are operators
+    operators: Array  # their rows among the embeddings
+    left_subtrees: Array  # the rows of their left subtrees' embeddings
 
 
 @dataclass(frozen=True)
@@ -36,9 +34,9 @@ class Targets:
     subtree_levels: list[SubtreeLevel]
     goal_levels: list[GoalLevel]
     # The rest is for every node, in the order of the goal levels.
-    problems: Tensor  # (nodes,)
+    problems: Array  # (nodes,)
     candidates: Candidates
-    accepted: Tensor  # (nodes, generated symbols + candidates.width) 1 for each right symbol
+    accepted: Array  # (nodes, generated symbols + candidates.width) 1 for each right symbol
 
 
 @dataclass(slots=True)
@@ -47,8 +45,8 @@ class _Node:
     columns: list[int]  # the right symbols
     symbol: int  # the first one's row among the embeddings
     subtree: int  # the row of the subtree's embedding
-    height: int = 0
-    children: list["_Node"] = field(default_factory=list)
+    height: int
+    children: tuple["_Node", ...]
 
 
 def schedule(templates: Sequence[Template], generated: Sequence[str], membership: Membership) -> Targets:
@@ -64,9 +62,9 @@ def schedule(templates: Sequence[Template], generated: Sequence[str], membership
         goal_levels.append(
             GoalLevel(
                 membership.goal_edges(np.array([node.problem for node in level])),
-                _tensor(rows),
-                _tensor([node.symbol for node in parents]),
-                _tensor([node.children[0].subtree for node in parents]),
+                _array(rows),
+                _array([node.symbol for node in parents]),
+                _array([node.children[0].subtree for node in parents]),
             )
         )
         nodes += level
@@ -75,20 +73,16 @@ def schedule(templates: Sequence[Template], generated: Sequence[str], membership
     candidates = membership.candidates(problems)
     accepted = np.zeros((len(nodes), len(generated) + candidates.width), dtype=np.int64)
     accepted[tuple(zip(*((row, column) for row, node in enumerate(nodes) for column in node.columns), strict=True))] = 1
-    return Targets(subtree_levels, goal_levels, torch.from_numpy(problems), candidates, torch.from_numpy(accepted))
+    return Targets(subtree_levels, goal_levels, problems, candidates, accepted)
 
 
 def _tree(template: Template, problem: int, columns: dict[str, int], first_quantity: int) -> _Node:
-    stack: list[_Node] = []
-    for symbol in reversed(template):
-        places = places_of(symbol)
+    def node(symbol: str, *children: _Node) -> _Node:
+        places, height = places_of(symbol), max((child.height + 1 for child in children), default=0)
         row = first_quantity + places[0] if places else columns[symbol]
-        node = _Node(problem, [len(columns) + place for place in places] or [row], row, row)
-        if symbol in OPERATORS:
-            node.children = [stack.pop(), stack.pop()]
-            node.height = 1 + max(child.height for child in node.children)
-        stack.append(node)
-    return stack.pop()
+        return _Node(problem, [len(columns) + place for place in places] or [row], row, row, height, children)
+
+    return fold(template, node, node)
 
 
 def _subtree_levels(roots: list[_Node], next_row: int) -> list[SubtreeLevel]:
@@ -105,10 +99,10 @@ def _subtree_levels(roots: list[_Node], next_row: int) -> list[SubtreeLevel]:
     for _, nodes in sorted(by_height.items()):
         for node in nodes:
             node.subtree, next_row = next_row, next_row + 1
-        lefts, rights = (_tensor([node.children[side].subtree for node in nodes]) for side in (0, 1))
-        levels.append(SubtreeLevel(_tensor([node.symbol for node in nodes]), lefts, rights))
+        lefts, rights = (_array([node.children[side].subtree for node in nodes]) for side in (0, 1))
+        levels.append(SubtreeLevel(_array([node.symbol for node in nodes]), lefts, rights))
     return levels
 
 
-def _tensor(rows: list[int]) -> Tensor:
-    return torch.from_numpy(np.array(rows, dtype=np.int64))
+def _array(rows: list[int]) -> Indices:
+    return np.array(rows, dtype=np.int64)

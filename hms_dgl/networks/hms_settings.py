@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
+from hms_dgl.expressions.operators import OPERATORS, PAPER_OPERATORS
 from hms_dgl.problems.word_settings import WordSettings
 
 
@@ -11,6 +12,10 @@ class HmsSettings(WordSettings):
     hierarchy: bool = Field(default=True, description="clause and problem levels; false is the paper's first ablation")
     dependency: bool = Field(default=True, description="dependency attention; false is the second ablation")
     pointer: bool = Field(default=True, description="pointer-generator; false is the third ablation")
+    operators: str = Field(
+        default=" ".join(PAPER_OPERATORS), description=f"those it can write, of {' '.join(OPERATORS)}"
+    )
+    implied: str = Field(default="", description="the families of implied values that it may copy")
     plausibility: float = Field(default=0.0, ge=0, description="weight of an answer's plausibility in ranking the beam")
     role_loss: float = Field(default=0.0, ge=0, description="weight of the loss on each quantity's role; 0 for none")
     role_ranking: float = Field(default=0.4, ge=0, description="with that loss, the roles' weight in ranking the beam")
@@ -18,6 +23,14 @@ class HmsSettings(WordSettings):
     frozen_layers: int | None = Field(default=None, ge=0, description="its lower layers, cached; by default two thirds")
     tuned_layers: int = Field(default=0, ge=0, description="its next layers, which train")
     pretrained_width: int = Field(default=256, ge=1, description="width that its output is projected to")
+
+    @field_validator("operators")
+    @classmethod
+    def _are_known(cls, operators: str) -> str:
+        symbols = operators.split()
+        if not symbols or len(set(symbols) & set(OPERATORS)) < len(symbols):
+            raise ValueError(f"name each once, from {' '.join(OPERATORS)}")
+        return operators
 
     def in_effect(self) -> dict[str, Any]:
         return self.model_dump(

@@ -1,14 +1,11 @@
-"""Answer typed questions with a transformer."""
+"""Answer typed questions with a model that writes characters."""
 
 import re
 from collections.abc import Sequence
 from fractions import Fraction
 
 from hms_dgl.errors import TextError
-from hms_dgl.mathematics.alphabet import MAX_ANSWER, MAX_QUESTION, check_text
-from hms_dgl.mathematics.questions import Texts
-from hms_dgl.mathematics.transformer import Answer, Lines, Transformer
-from hms_dgl.ops.arithmetic import Arithmetic
+from hms_dgl.networks.protocols import Writer, Written
 from hms_dgl.solving.solution import Solution, as_number
 
 _NUMBER = re.compile(r"-?\d+(\.\d+|/[1-9]\d*)?")
@@ -17,7 +14,7 @@ _NUMBER = re.compile(r"-?\d+(\.\d+|/[1-9]\d*)?")
 class CharacterExpert:
     """The confidence is the model's own probability. It is not calibrated, even for familiar questions."""
 
-    def __init__(self, model: Transformer, threshold: float) -> None:
+    def __init__(self, model: Writer, threshold: float) -> None:
         self._model, self._threshold = model, threshold
 
     def solve(self, texts: Sequence[str]) -> list[Solution]:
@@ -25,19 +22,18 @@ class CharacterExpert:
         solutions, questions = {}, {}
         for place, text in enumerate(texts):
             try:
-                check_text(question := text.strip(), "question", MAX_QUESTION)
+                self._model.check(question := text.strip())
                 questions[place] = question
             except TextError as error:
                 solutions[place] = Solution(text, "refused", str(error))
         if questions:
-            with Arithmetic().forward_pass():
-                answers = self._model.answer(Lines.of(Texts.of(list(questions.values())), closed=True))
+            answers = self._model.write(list(questions.values()))
             solutions |= {at: self._solution(texts[at], answer) for at, answer in zip(questions, answers, strict=True)}
         return [solutions[place] for place in range(len(texts))]
 
-    def _solution(self, text: str, answer: Answer) -> Solution:
+    def _solution(self, text: str, answer: Written) -> Solution:
         if not (answer.text and answer.probability):
-            return Solution(text, "refused", f"the model wrote no answer of 1 to {MAX_ANSWER} characters", "en")
+            return Solution(text, "refused", "the model wrote no answer within its limit", "en")
         number = as_number(Fraction(answer.text)) if _NUMBER.fullmatch(answer.text) else None
         confidence = round(answer.probability, 3)
         doubt = f"the confidence is under {self._threshold:.0%}" if confidence < self._threshold else None

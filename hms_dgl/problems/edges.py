@@ -1,31 +1,27 @@
 """The edges that one attention passes messages over."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
-import torch
-from torch import Tensor
 
-from hms_dgl.graph.backend import dgl
-from hms_dgl.problems.indices import Indices, Runs, owners, starts_of
+from hms_dgl.problems.indices import Array, Indices, Runs, owners, starts_of
 
 
 @dataclass(frozen=True)
 class Edges:
     """A bipartite graph whose edges are in order of their target."""
 
-    sources: Tensor  # (edges,)
-    targets: Tensor  # (edges,)
-    starts: Tensor  # (targets,) each target's first edge
+    sources: Array  # (edges,)
+    targets: Array  # (edges,)
+    starts: Array  # (targets,) each target's first edge
     # The same edges in order of their source, for the backward pass.
-    by_source: Tensor  # (edges,)
-    source_starts: Tensor  # (sources,)
+    by_source: Array  # (edges,)
+    source_starts: Array  # (sources,)
 
     @classmethod
     def of(cls, sources: Indices, in_degrees: Indices, source_count: int) -> "Edges":
         backwards = np.argsort(sources, kind="stable"), starts_of(np.bincount(sources, minlength=source_count))
-        return cls(*map(torch.from_numpy, (sources, owners(in_degrees), starts_of(in_degrees), *backwards)))
+        return cls(sources, owners(in_degrees), starts_of(in_degrees), *backwards)
 
     @classmethod
     def from_runs(cls, runs: Runs, chosen: Indices) -> "Edges":
@@ -44,7 +40,3 @@ class Edges:
     @property
     def target_count(self) -> int:
         return len(self.starts)
-
-    @cached_property
-    def block(self) -> dgl.DGLGraph:
-        return dgl.create_block((self.sources, self.targets), self.source_count, self.target_count)
