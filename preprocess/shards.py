@@ -14,7 +14,8 @@ from hms_dgl.problems.corpus import Corpus, Example
 from hms_dgl.storage import parse_json, replacing, sha256_of, write_bytes
 from hms_dgl.text.problem import Quantity
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_NUMBERS = ("quantities", "implied")
 
 _fraction = lru_cache(maxsize=4096)(Fraction)  # most numbers recur, and reading one is slow
 
@@ -24,7 +25,7 @@ def write_shard(stem: Path, corpus: Corpus) -> None:
     graph_path = stem.with_suffix(".dgl")
     with replacing(graph_path) as partial:
         try:
-            dgl.save_graphs(str(partial), [to_heterograph(corpus.graphs)], formats="coo")
+            dgl.save_graphs(str(partial), [to_heterograph(corpus.graphs).int()], formats="coo")
         except dgl.DGLError as error:
             raise StorageError(f"cannot write {graph_path}: is the disk full, or the folder read-only?") from error
     body = json.dumps([corpus.language, corpus.graphs.strings, [_row(example) for example in corpus.examples]]).encode()
@@ -40,27 +41,24 @@ def read_shard(stem: Path) -> Corpus:
         raise StorageError(f"the shard {stem} is damaged")
     language, strings, rows = json.loads(body)
     (graph,), _ = dgl.load_graphs(str(graph_path))
-    return Corpus(language, [_example(*row) for row in rows], from_heterograph(graph, strings))
+    return Corpus(language, [_example(row) for row in rows], from_heterograph(graph, strings))
 
 
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def _row(example: Example) -> list[Any]:
-    quantities = [[quantity.text, str(quantity.value), quantity.kind, quantity.word] for quantity in example.quantities]
-    answer = None if example.answer is None else str(example.answer)
-    return [example.id, example.text, quantities, example.template, answer, example.fault, example.key]
+def _row(example: Example) -> dict[str, Any]:
+    fields = {name: getattr(example, name) for name in Example.__slots__}
+    numbers = {
+        name: [[one.text, str(one.value), one.kind, one.word, one.implied] for one in fields[name]] for name in _NUMBERS
+    }
+    return fields | numbers | {"answer": None if example.answer is None else str(example.answer)}
 
 
-def _example(
-    name: str, text: str, quantities: list[list[Any]], template: list[str] | None, answer: str | None, *texts: str
-) -> Example:
-    return Example(
-        name,
-        text,
-        tuple(Quantity(written, _fraction(value), kind, word) for written, value, kind, word in quantities),
-        None if template is None else tuple(template),
-        None if answer is None else _fraction(answer),
-        *texts,
-    )
+def _example(row: dict[str, Any]) -> Example:
+    for name in _NUMBERS:
+        row[name] = tuple(Quantity(written, _fraction(value), *rest) for written, value, *rest in row[name])
+    row["template"] = row["template"] and tuple(row["template"])
+    row["answer"] = row["answer"] and _fraction(row["answer"])
+    return Example(**row)

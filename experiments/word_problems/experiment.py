@@ -1,6 +1,6 @@
 """Train and calibrate each fold of a run that is not finished."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -25,7 +25,7 @@ from hms_dgl.solving.familiarity import Familiarity
 from preprocess.job import Data
 
 
-@dataclass(frozen=True)
+@dataclass
 class Experiment:
     config: RunConfig
     data: Data
@@ -33,6 +33,10 @@ class Experiment:
     hardware: Hardware
     world: World
     cache_dir: Path
+
+    def __post_init__(self) -> None:
+        families = self.config.model_settings.get("implied", "").split()
+        self.data = replace(self.data, corpus=self.data.corpus.with_implied(families))
 
     def train(self) -> None:
         for number in range(1, len(self.data.folds) + 1):

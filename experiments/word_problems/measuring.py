@@ -100,4 +100,5 @@ class Measuring:
 
 
 def try_model(model: Model, folder: Path, problems: Corpus, fold: int, hardware: Hardware) -> list[Outcome]:
+    problems = problems.with_implied(model.implied_families)
     return judge(problems, predict(model, problems, hardware), fold, set(TrainingRecord.read(folder).fingerprints))

@@ -88,7 +88,7 @@ def from_heterograph(graph: dgl.DGLGraph, strings: Sequence[str]) -> GraphTable:
 
 def edges_of(graph: dgl.DGLGraph, kind: EdgeType) -> tuple[Indices, Indices]:
     sources, targets = graph.edges(etype=kind)
-    return sources.numpy(), targets.numpy()
+    return sources.long().numpy(), targets.long().numpy()
 
 
 def _members(graph: dgl.DGLGraph, kind: EdgeType) -> Runs:

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from pydantic import Field, field_validator
+from pydantic import Field, ValidationInfo, field_validator
 
 from hms_dgl.expressions.operators import OPERATORS, PAPER_OPERATORS
 from hms_dgl.problems.word_settings import WordSettings
+from hms_dgl.text.implied import FAMILIES
 
 
 class HmsSettings(WordSettings):
@@ -15,7 +16,7 @@ class HmsSettings(WordSettings):
     operators: str = Field(
         default=" ".join(PAPER_OPERATORS), description=f"those it can write, of {' '.join(OPERATORS)}"
     )
-    implied: str = Field(default="", description="the families of implied values that it may copy")
+    implied: str = Field(default="", description=f"values that it may copy, from {' '.join(FAMILIES)}")
     plausibility: float = Field(default=0.0, ge=0, description="weight of an answer's plausibility in ranking the beam")
     role_loss: float = Field(default=0.0, ge=0, description="weight of the loss on each quantity's role; 0 for none")
     role_ranking: float = Field(default=0.4, ge=0, description="with that loss, the roles' weight in ranking the beam")
@@ -24,13 +25,13 @@ class HmsSettings(WordSettings):
     tuned_layers: int = Field(default=0, ge=0, description="its next layers, which train")
     pretrained_width: int = Field(default=256, ge=1, description="width that its output is projected to")
 
-    @field_validator("operators")
+    @field_validator("operators", "implied")
     @classmethod
-    def _are_known(cls, operators: str) -> str:
-        symbols = operators.split()
-        if not symbols or len(set(symbols) & set(OPERATORS)) < len(symbols):
-            raise ValueError(f"name each once, from {' '.join(OPERATORS)}")
-        return operators
+    def _are_known(cls, text: str, field: ValidationInfo) -> str:
+        names, known = text.split(), OPERATORS if field.field_name == "operators" else FAMILIES
+        if len(set(names) & set(known)) < len(names):
+            raise ValueError(f"name each once, from {' '.join(known)}")
+        return text
 
     def in_effect(self) -> dict[str, Any]:
         return self.model_dump(

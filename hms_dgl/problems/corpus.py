@@ -16,6 +16,7 @@ from hms_dgl.parsers.trees import Parser
 from hms_dgl.problems.indices import Indices, Runs
 from hms_dgl.problems.records import Record
 from hms_dgl.problems.table import GraphTable
+from hms_dgl.text.implied import FAMILIES, with_implied
 from hms_dgl.text.problem import Language, Problem, Quantity
 from hms_dgl.text.reader import read_problem
 from hms_dgl.text.typed import read_typed
@@ -62,7 +63,10 @@ class Corpus:
     def build(cls, records: Sequence[Record], language: Language, parser: Parser, typed: bool = False) -> "Corpus":
         """`typed` texts are read as the solver reads them. Others are tidy already, as a published data set's are."""
         problems = [read_record(record, language, typed) for record in records]
-        examples = [to_example(record, problem) for record, problem in zip(records, problems, strict=True)]
+        examples = [
+            replace(to_example(record, problem), implied=implied_by(problem, language))
+            for record, problem in zip(records, problems, strict=True)
+        ]
         return cls.parsed(language, examples, problems, parser)
 
     @classmethod
@@ -95,6 +99,10 @@ class Corpus:
         words = (graphs.strings[word] for word in graphs.words["word"][graphs.problem_words.run(place)].tolist())
         sizes = graphs.clause_words.counts[graphs.problem_clauses.run(place)].tolist()
         return Problem(tuple(tuple(islice(words, size)) for size in sizes), self.examples[place].quantities)
+
+
+def implied_by(problem: Problem, language: Language) -> tuple[Quantity, ...]:
+    return with_implied(problem, language, FAMILIES).quantities[len(problem.quantities) :]
 
 
 def read_record(record: Record, language: Language, typed: bool) -> Problem:

@@ -15,11 +15,12 @@ from hms_dgl.networks.protocols import Network
 from hms_dgl.networks.stored import Origin
 from hms_dgl.parsers.choice import find_parser
 from hms_dgl.parsers.trees import NoParser, Parser
-from hms_dgl.problems.corpus import Corpus, Example
+from hms_dgl.problems.corpus import Corpus, Example, implied_by
 from hms_dgl.search.prediction import Prediction
 from hms_dgl.solving.confidence import Calibration, shares
 from hms_dgl.solving.explanation import Explanation, explain
 from hms_dgl.solving.solution import Alternative, FoundQuantity, Solution, as_number
+from hms_dgl.text.problem import Problem
 from hms_dgl.text.scope import asks_for_a_number
 from hms_dgl.text.topics import beyond_arithmetic
 from hms_dgl.text.typed import Reading
@@ -39,14 +40,19 @@ class Expert:
     def solve(self, texts: Sequence[str], readings: Sequence[Reading]) -> list[Solution]:
         """As one batch."""
         problems = [reading.problem for reading in readings]
-        examples = [Example("", text, one.quantities, None, None) for text, one in zip(texts, problems, strict=True)]
+        examples = [self._example(text, problem) for text, problem in zip(texts, problems, strict=True)]
         with self._lock:
             corpus = Corpus.parsed(self.origin.language, examples, problems, self.parser)
             beams = self._network.beams(corpus)
         return [self._solution(corpus, place, readings[place], beam) for place, beam in enumerate(beams)]
 
+    def _example(self, text: str, problem: Problem) -> Example:
+        families = self._network.implied
+        implied = implied_by(problem, self.origin.language) if families else ()
+        return Example("", text, problem.quantities, None, None, implied=implied).with_implied(families)
+
     def _solution(self, corpus: Corpus, place: int, reading: Reading, beam: list[Prediction]) -> Solution:
-        text, quantities = corpus.examples[place].text, reading.problem.quantities
+        text, quantities = corpus.examples[place].text, corpus.examples[place].quantities
         spans = sorted((reading.spans[quantity.word], quantity.value) for quantity in quantities)
         found = [FoundQuantity(text[slice(*span)], as_number(value), span) for span, value in spans]
         if not beam:
