@@ -16,6 +16,7 @@ class Mathematics:
     def __init__(self, model: Transformer, training: Questions, validation: Questions) -> None:
         self._model, self._training, self._validation = model, training, validation
         self.lengths = training.texts.runs.counts
+        self.weights = None
 
     def batch(self, examples: Indices) -> Batch:
         return Batch.of(self._training.texts, self._training.answers, examples)

@@ -14,9 +14,6 @@ from hms_dgl.models.registry import find_learner
 from hms_dgl.problems.corpus import Corpus
 from hms_dgl.settings import Settings
 
-# Training settings that stored runs have and the trainer lacks, each with the value at which it did nothing.
-_RETIRED = {"reversal": 0.0}
-
 
 @dataclass(frozen=True)
 class RunConfig:
@@ -40,8 +37,7 @@ class RunConfig:
 
     def settings(self) -> tuple[Settings, TrainingSettings]:
         model_type, _ = find_learner(self.model)
-        training = {name: value for name, value in self.training_settings.items() if name not in _RETIRED}
-        return model_type.settings_type.checked(self.model_settings), TrainingSettings.checked(training)
+        return model_type.settings_type.checked(self.model_settings), TrainingSettings.checked(self.training_settings)
 
     def differences(self, other: "RunConfig") -> list[str]:
         """Of the things that change a result. A setting that one release lacked has its default there."""
@@ -64,8 +60,7 @@ class RunConfig:
             "precision",
         )
         model, training = self.settings()
-        retired = {name: self.training_settings.get(name, idle) for name, idle in _RETIRED.items()}
-        return {name: getattr(self, name) for name in names} | model.in_effect() | training.in_effect() | retired
+        return {name: getattr(self, name) for name in names} | model.in_effect() | training.in_effect()
 
     def departures(self) -> str:
         changed = differences_from_paper(*self.settings())

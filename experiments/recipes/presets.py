@@ -37,16 +37,17 @@ _STUDY = _MUON | {
 }
 
 _FAST = _STUDY | {
-    "layers": 1,
+    "relations": True,
     "matches": True,
     "plausibility": 1.5,
     "role_loss": 1.0,
     "epochs": 32,
+    "reversal": 0.3,
     "answer_rounds": 4,
 }
 
-# A user may have no parser at all.
-_PORTABLE = _FAST | {"unparsed": 0.5}
+# Dependency labels differ between parsers, and a user may have no parser at all.
+_PORTABLE = _FAST | {"relations": False, "unparsed": 0.5}
 
 # For a model that is trained already, and must not forget.
 _TUNE = _PORTABLE | {"epochs": 12, "learning_rate": 0.002, "muon_rate": 0.003, "warmup_steps": 10, "answer_rounds": 2}
@@ -83,6 +84,7 @@ CHARACTER_PRESETS: dict[str, dict[str, Any]] = {
 }
 _FOR_WORD_PROBLEMS = {
     "pretrained_rate",
+    "reversal",
     "unparsed",
     "answer_rounds",
     "round_epochs",

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from hms_dgl.ops.transfer import to_device
 from hms_dgl.problems.indices import Indices
@@ -18,6 +19,13 @@ def shuffled_batches(lengths: Indices, size: int, chance: np.random.Generator) -
     order = np.argsort(np.log(lengths) + chance.normal(0, _LENGTH_NOISE, len(lengths)))
     batches = _cut(order, size)
     return [batches[index] for index in chance.permutation(len(batches))]
+
+
+def drawn_by_weight(weights: NDArray[np.float64], count: int, chance: np.random.Generator) -> Indices:
+    """Systematic sampling: an example of weight 2.5 comes two or three times, and never none or five."""
+    order = chance.permutation(len(weights))
+    ends = np.cumsum(weights[order])
+    return order[np.searchsorted(ends, (np.arange(count) + chance.random()) * ends[-1] / count)]
 
 
 def ordered_batches(lengths: Indices, size: int) -> list[Indices]:

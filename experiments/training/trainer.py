@@ -10,10 +10,11 @@ from typing import Any, Protocol
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from tqdm import tqdm
 
-from experiments.training.batching import loaded, shuffled_batches
+from experiments.training.batching import drawn_by_weight, loaded, shuffled_batches
 from experiments.training.hardware import Hardware
 from experiments.training.memory import limit_kept_memory
 from experiments.training.optimiser import Optimiser
@@ -30,6 +31,10 @@ _STEPS_BETWEEN_CHECKS = 50  # reading the loss makes the host wait for an accele
 class Task(Protocol):
     lengths: Indices  # of each training example
 
+    @property
+    def weights(self) -> NDArray[np.float64] | None:
+        """How often a pass draws each, on average; by default once."""
+
     def batch(self, examples: Indices) -> Any: ...
 
     def validate(self, hardware: Hardware, world: World) -> float:
@@ -42,7 +47,8 @@ class Trainer:
     ) -> None:
         self._model, self._task, self._settings, self._seed = model.to(hardware.device), task, settings, seed
         self._hardware, self._world = hardware, world
-        self._steps_per_pass = math.ceil(len(task.lengths) / settings.batch_size)
+        self._draws = len(task.lengths) if task.weights is None else max(1, round(task.weights.sum()))
+        self._steps_per_pass = math.ceil(self._draws / settings.batch_size)
         self._steps_per_epoch = settings.epoch_steps or self._steps_per_pass
         self._batches_of_pass = lru_cache(maxsize=1)(self._shuffled)
         self._optimiser = Optimiser(model, settings, self._steps_per_epoch)
@@ -79,7 +85,11 @@ class Trainer:
 
     def _shuffled(self, number: int) -> list[Indices]:
         chance = np.random.default_rng([self._seed, number])
-        return shuffled_batches(self._task.lengths, self._settings.batch_size, chance)
+        lengths, weights, size = self._task.lengths, self._task.weights, self._settings.batch_size
+        if weights is None or (weights == 1).all():
+            return shuffled_batches(lengths, size, chance)
+        drawn = drawn_by_weight(weights, self._draws, chance)
+        return [drawn[batch] for batch in shuffled_batches(lengths[drawn], size, chance)]
 
     def steps(self, plan: Sequence[Indices], first_step: int) -> Iterator[Tensor]:
         """Make one update for each batch of the plan, and yield this process's summed loss."""

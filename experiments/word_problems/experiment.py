@@ -1,10 +1,12 @@
 """Train and calibrate each fold of a run that is not finished."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 
 from experiments.folders.run_folder import RunFolder, TrainingRecord, finish_training
@@ -16,10 +18,12 @@ from experiments.word_problems.calibrating import calibrate
 from experiments.word_problems.loading import load_for
 from experiments.word_problems.measuring import Measuring
 from experiments.word_problems.outcomes import fingerprints
+from experiments.word_problems.reversal import every_reversal
 from experiments.word_problems.rounds import Rounds, training_split
 from experiments.word_problems.start import Start
 from experiments.word_problems.task import new_model, predict
 from hms_dgl.networks.stored import Origin
+from hms_dgl.problems.corpus import Corpus
 from hms_dgl.solving import confidence
 from hms_dgl.solving.familiarity import Familiarity
 from preprocess.job import Data
@@ -74,7 +78,8 @@ class Experiment:
         else:
             model = new_model(config.model, model_settings, training, config.seed, self.cache_dir, settings.members)
         with self.hardware.arithmetic.forward_pass():
-            model.to(self.hardware.device).precompute(corpus, self.cache_dir)  # whole, so the folds share it
+            for problems in self._all_that_is_read():
+                model.to(self.hardware.device).precompute(problems, self.cache_dir)
         self.world.say(f"{model.weight_count():,} weights")
         label = f"Fold {number}/{len(self.data.folds)}" if len(self.data.folds) > 1 else "Training"
         validation = corpus.select(fold.validation)
@@ -87,6 +92,13 @@ class Experiment:
             record = TrainingRecord(learning.history, self.hardware.usage(self.world.size), seen, learning.recovered)
             origin = Origin(config.model, corpus.language, config.parser, config.parser_version)
             finish_training(folder, model, origin, record)
+
+    def _all_that_is_read(self) -> Iterator[Corpus]:
+        """The same for every fold, so that the folds share what is cached."""
+        yield self.data.corpus
+        if self.config.settings()[1].reversal and self.config.model_settings.get("pretrained"):
+            trained = np.unique(np.concatenate([fold.train for fold in self.data.folds]))
+            yield from every_reversal(self.data.corpus.select(trained))
 
     def _calibrate(self, number: int, folder: Path) -> None:
         fold, unparsed = self.data.folds[number - 1], bool(self.config.settings()[1].unparsed)

@@ -13,6 +13,7 @@ from experiments.training.batching import loaded, ordered_batches
 from experiments.training.hardware import Hardware
 from experiments.training.settings import TrainingSettings
 from experiments.training.world import World
+from experiments.word_problems.reversal import with_reversals
 from hms_dgl.errors import DataError
 from hms_dgl.models.base import Model
 from hms_dgl.models.ensemble import Ensemble, sharing
@@ -33,12 +34,15 @@ class WordProblems:
             raise DataError(f"no training problem can be used; the first: {model.obstacle(training.examples[0])}")
         self.training = training.select(usable)
         self.lengths = self.training.graphs.problem_words.counts
+        self.weights = np.ones(len(usable))
         self._model, self._validation, self._settings = model, validation, settings
 
     def batch(self, examples: Indices) -> Any:
         problems = self.training.select(examples)
+        chance = random.Random(examples.tobytes())  # the run's seed and the epoch decide the batch
+        if self._settings.reversal:
+            problems = with_reversals(problems, self._settings.reversal, chance)
         if self._settings.unparsed:
-            chance = random.Random(examples.tobytes())  # the run's seed and the epoch decide the batch
             chosen = np.array([chance.random() < self._settings.unparsed for _ in examples])
             problems = replace(problems, graphs=problems.graphs.without_parses(chosen))
         return self._model.batch(problems, targets=True)

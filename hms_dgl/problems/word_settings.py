@@ -16,7 +16,6 @@ class WordSettings(Settings):
     min_constant_count: int = Field(default=5, ge=1, description="rarer constants cannot be written")
     word2vec: bool = Field(default=True, description="start the embeddings from word2vec on the training split")
     spelling: bool = Field(default=False, description="embed pieces of each word too")
-    # No preset has it, as it gains nothing, but saved models do.
     relations: bool = Field(default=False, description="embed each word's dependency label too")
     number_features: bool = Field(default=False, description="embed each quantity's kind, size and rank too")
     matches: bool = Field(default=False, description="embed whether each word recurs in the problem too")

@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from experiments.recipes.presets import differences_from_paper, resolve
-from experiments.training.batching import shuffled_batches
+from experiments.training.batching import drawn_by_weight, shuffled_batches
 from experiments.training.muon import whitening
 from experiments.training.optimiser import Optimiser
 from experiments.training.resume import Epoch, ResumePoint
@@ -116,3 +116,10 @@ def test_the_paper_preset_is_the_papers():
 def test_a_wrong_setting_names_itself(model, preset, overrides, message):
     with pytest.raises(SettingError, match=message):
         resolve(model, preset, overrides)
+
+
+def test_a_pass_draws_each_example_by_its_weight():
+    weights = np.array([2.5, 1, 0.25, 0.25])
+    passes = [np.bincount(drawn_by_weight(weights, 4, np.random.default_rng(seed)), minlength=4) for seed in range(400)]
+    assert (abs(np.array(passes) - weights) < 1).all()
+    assert np.mean(passes, axis=0) == pytest.approx(weights, abs=0.07)
