@@ -1,19 +1,27 @@
-"""Files that are whole or absent, and that say which format they have."""
+"""Files: ours are whole or absent and say which format they have, and users' are read as text."""
 
+import codecs
 import errno
 import hashlib
+import io
 import json
 import os
 import re
+import signal
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO, TextIO
 
-from hms_dgl.errors import StorageError
+from hms_dgl.errors import DataError, SettingError, StorageError
 
 _CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES)
+_STOPS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "cp1252"]
+_SAMPLE_BYTES, _SAMPLE_LINES = 2**16, 200_000
 _LIST_ITEM = re.compile(r'\n +("(?:[^"\\]|\\.)*"|[-+\d.e]+)(?=,?\n)')
 _LIST_END = re.compile(r"(?<!})\n +]")
 
@@ -24,9 +32,10 @@ def replacing(path: Path) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".partial-{path.name}")
     try:
-        yield partial
-        with partial.open("rb+") as file:
-            os.fsync(file.fileno())
+        with _unwinding_when_stopped():
+            yield partial
+            with partial.open("rb+") as file:
+                os.fsync(file.fileno())
         partial.replace(path)
     except OSError as error:
         if error.errno not in _CANNOT_WRITE or error.filename not in (None, str(partial)):
@@ -35,6 +44,45 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):  # there may be none, and a read-only disk refuses even to look
             partial.unlink()
+
+
+@contextmanager
+def _unwinding_when_stopped() -> Iterator[None]:
+    """By default these signals end Python at once, and no `finally` runs."""
+    is_main = threading.current_thread() is threading.main_thread()
+    stops = [stop for stop in _STOPS if is_main and signal.getsignal(stop) == signal.SIG_DFL]
+    for stop in stops:
+        signal.signal(stop, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        for stop in stops:
+            signal.signal(stop, signal.SIG_DFL)
+
+
+@contextmanager
+def reading_text(file: BinaryIO, origin: object, encoding: str = "") -> Iterator[TextIO]:
+    """A user's bytes as a stream of text. The file is closed afterwards."""
+    import chardet
+
+    with file:
+        if not encoding:
+            sample = file.read(_SAMPLE_BYTES)
+            if b"\0" not in sample:  # all but UTF-16 agree on ASCII, which would drown the lines that tell them apart
+                file.seek(0)
+                sample = b"".join(islice((line for line in islice(file, _SAMPLE_LINES) if not line.isascii()), 1000))
+            encoding = chardet.detect(sample, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+            file.seek(0)
+        try:
+            text = io.TextIOWrapper(file, "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding)
+        except LookupError:
+            raise SettingError(f"--encoding {encoding} is unknown: give one such as big5 or cp1251") from None
+        try:
+            yield text
+        except UnicodeError as error:
+            place = isinstance(error, UnicodeDecodeError) and error.object[max(error.start - 40, 0) : error.end]
+            near = f", at {place.decode(encoding, 'replace')!r}" if place else ""
+            raise DataError(f"{origin} is not {encoding} text{near}: save it as UTF-8, or give --encoding") from error
 
 
 @contextmanager

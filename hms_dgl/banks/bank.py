@@ -2,23 +2,31 @@
 
 import os
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from hms_dgl.banks.cells import RawRow, as_text, without_markup
-from hms_dgl.banks.columns import Columns, named
+from hms_dgl.banks.cells import Formula, RawRow, as_shown, as_text, without_markup
+from hms_dgl.banks.columns import Columns, named, option_columns
+from hms_dgl.banks.delimited import delimited_lines
 from hms_dgl.banks.documents import json_rows, xml_rows
-from hms_dgl.banks.grids import delimited_rows, sheet_rows
-from hms_dgl.encodings import encoding_of
-from hms_dgl.errors import DataError
+from hms_dgl.banks.formats import Formatted
+from hms_dgl.banks.grids import TITLE_ROWS, Grid, header_of
+from hms_dgl.errors import ColumnError, DataError
 from hms_dgl.problems.records import Record, joined_question, unmasked
+from hms_dgl.storage import reading_text
 
-_SAMPLE_BYTES = 2**16
+if TYPE_CHECKING:
+    from hms_dgl.banks.workbook import Sheet, Workbook
+
 _MARKUP_LIMIT = 30_000  # characters; a longer text is refused as it is, with no time spent on its markup
 _OTHER_FORMATS = {b"\xd0\xcf\x11\xe0": "an old or encrypted Office file", b"%PDF": "a PDF", b"\x1f\x8b": "compressed"}
+_LABEL = re.compile(r"[(（]?[A-Ha-hＡ-Ｈ] ?(?:[)）．、:：]|\.(?!\w\.))")
+_LIKE_AN_ID = re.compile(r"[A-Za-z]+[-_]?\d[\w-]*")
 
 
 @dataclass(frozen=True)
@@ -35,81 +43,164 @@ class Row:
         return as_text(self.cells.get(named(name, self.cells) or "")).strip()
 
 
-class Bank:
-    """Opening reads the file through once, so that a fault of the whole file shows before any work."""
+@dataclass(frozen=True)
+class _Layout:
+    """What a row's names say. JSON's objects may each name their fields differently."""
 
-    def __init__(self, path: str | os.PathLike[str], columns: Columns | None = None) -> None:
+    roles: dict[str, str]
+    options: dict[str, str]
+    body: str | None  # SVAMP and ASDiv keep it apart from the question
+
+
+class Bank:
+    """Opening reads the file through once, so that a fault of the whole file shows before any work.
+
+    With `keys` false, answers and equations will not be used, so it does not matter if two columns fit them.
+    """
+
+    def __init__(self, path: str | os.PathLike[str], columns: Columns | None = None, keys: bool = True) -> None:
         self.path, self._columns = Path(path), columns or Columns()
-        if not self.path.is_file():
-            raise DataError(f"{self.path} {'is not a file' if self.path.exists() else 'does not exist'}")
+        self._needed = ("text", "answer", "equation", "split") if keys else ("text",)
+        self._layout = lru_cache(maxsize=64)(self._layout_of)
+        self.sheet: Sheet | None = None
+        self.roles: dict[str, str] = {}
         names: dict[str, None] = {}
-        self._count = 0
-        for row in self._raw_rows():
-            names |= dict.fromkeys(row.cells)
-            self._count += 1
+        self._count = self.last_row = 0
+        with opened_rows(self.path, self._columns) as (rows, self.sheet):
+            self.grid = rows if isinstance(rows, Grid) else None
+            own: tuple[str, ...] = ()
+            for row in rows:
+                if own != (own := tuple(row.cells)):
+                    names |= dict.fromkeys(own)
+                    self.roles = self._layout(own).roles | self.roles
+                self._count, self.last_row = self._count + 1, row.number
         if not self._count:
             raise DataError(f"{self.path} has no problems")
         self.names = list(names)
-        self._columns.check(self.names, str(self.path))
-        self.roles = self._columns.roles_in(self.names)
+        self._columns.check(self.names, self.path)
+        if keys and not self._columns.answer and named("key", [self.roles.get("answer", "")]):
+            self._check_keys_are_no_ids()
 
     def __len__(self) -> int:
         return self._count
 
     def __iter__(self) -> Iterator[Row]:
-        for row in self._raw_rows():
-            # JSON's objects may each name their fields differently.
-            roles = self.roles if self.roles["text"] in row.cells else self._columns.roles_in(row.cells)
-            own = {role: row.cells.get(name) for role, name in roles.items()}
-            name = row.number if as_text(own.get("id")) == "" else own["id"]
-            record = Record(*map(_content, (name, own.get("text"), own.get("equation"), own.get("answer"))))
-            fault = row.fault
+        with opened_rows(self.path, self._columns) as (rows, _):
+            yield from map(self._row, rows)
+
+    @property
+    def notes(self) -> list[str]:
+        """What was passed over."""
+        titles = self.grid.titles if self.grid else []
+        texts = ((number, " ".join(map(as_shown, cells)).strip()) for number, cells in titles)
+        return [f"row {number} is taken for a title: {text[:60]!r}" for number, text in texts]
+
+    def _layout_of(self, names: tuple[str, ...]) -> _Layout:
+        roles = self._columns.roles_in(names, self._needed, self.path)
+        others = [name for name in names if name not in roles.values()]
+        return _Layout(roles, option_columns(others), None if self._columns.text else named("body", others))
+
+    def _row(self, row: RawRow) -> Row:
+        layout, fault = self._layout(tuple(row.cells)), row.fault
+        own = {role: row.cells[name] for role, name in layout.roles.items()}
+        name = as_shown(own["id"]) if isinstance(own.get("id"), Formatted) else own.get("id")
+        name = row.number if as_text(name) == "" else name
+        record = Record(*map(_content, (name, own.get("text"), own.get("equation"), own.get("answer"))))
+        if "Numbers" in row.cells and not self._columns.text and re.search(r"number\d", record.text):  # SVAMP's CSV
             try:
-                record = self._native(record, row.cells)
+                record = unmasked(record, as_text(row.cells["Numbers"]))
             except (ValueError, IndexError, ZeroDivisionError, StopIteration):
                 fault = "its Numbers do not fit its text and equation"
-            if not fault and "\ufffd" in record.text:
-                fault = "it has bytes that are not in the file's encoding"
-            yield Row(row.number, name, record, row.cells, fault, as_text(own.get("split")).strip())
+        elif layout.body and row.cells[layout.body]:
+            record = joined_question(record, _content(row.cells[layout.body]))
+        if layout.options and record.text:
+            record = replace(record, text="\n".join([record.text, *_options(layout.options, row.cells)]))
+        if isinstance(own.get("text"), Formula):
+            fault = "its formula has no saved value: open the workbook and save it"
+        elif "\ufffd" in record.text:
+            fault = "it has characters that were lost when it was saved"
+        return Row(row.number, name, record, row.cells, fault, as_text(own.get("split")).strip())
 
-    def _native(self, record: Record, cells: dict[str, Any]) -> Record:
-        """SVAMP and ASDiv keep the body apart from the question, and SVAMP's CSV its numbers too."""
-        if self._columns.text:
-            return record
-        if re.search(r"number\d", record.text) and "Numbers" in cells:
-            return unmasked(record, as_text(cells["Numbers"]))
-        body = next((cell for name, cell in cells.items() if name.strip().casefold() == "body"), None)
-        return joined_question(record, _content(body)) if body else record
+    def _check_keys_are_no_ids(self) -> None:
+        keys = [row.record.answer for row in islice(self, 20)]
+        is_count = len(keys) > 2 and keys == [str(number) for number in range(1, len(keys) + 1)]
+        if is_count or all(map(_LIKE_AN_ID.fullmatch, keys)):
+            name = self.roles["answer"]
+            raise ColumnError(f"{self.path}: {name!r} may hold ids: name it with --id-column or --answer-column")
 
-    def _raw_rows(self) -> Iterator[RawRow]:
-        with self.path.open("rb") as file:
-            start = file.read(8)
-        if kind := next((kind for mark, kind in _OTHER_FORMATS.items() if start.startswith(mark)), None):
-            raise DataError(f"{self.path} is {kind}: save it as xlsx or CSV")
-        if start.startswith(b"PK\x03\x04"):
-            yield from sheet_rows(self.path, self._columns)
-            return
-        if self._columns.sheet:
-            raise DataError(f"--sheet is for xlsx workbooks, and {self.path} is not one")
-        with self.path.open(encoding=self._encoding(), errors="replace") as file:
-            opening, suffix = file.read(4096).lstrip(), self.path.suffix.lower()
-            file.seek(0)
-            if suffix in (".json", ".jsonl", ".ndjson") or re.match(r'\[?\s*\{\s*"|\[\s*"', opening):
-                yield from json_rows(file, self._columns, self.path)
-            elif suffix == ".xml":
-                yield from xml_rows(self.path)
-            else:
-                yield from delimited_rows(file, self._columns, is_table=suffix in (".csv", ".tsv"))
 
-    def _encoding(self) -> str:
-        """From the first stretch that is not plain ASCII."""
-        with self.path.open("rb") as file:
-            for stretch in iter(partial(file.read, _SAMPLE_BYTES), b""):
-                if b"\0" in stretch:
-                    return encoding_of(stretch, str(self.path))
-                if not stretch.isascii():
-                    return encoding_of(stretch + file.readline(_SAMPLE_BYTES), str(self.path))
-        return "utf_8"
+@contextmanager
+def opened_rows(path: Path, columns: Columns) -> Iterator[tuple[Iterable[RawRow], "Sheet | None"]]:
+    """The file's rows, and the sheet that they are from."""
+    if is_workbook(path):
+        from hms_dgl.banks.workbook import opened
+
+        with opened(path) as book:
+            sheet = _chosen_sheet(book, columns, path)
+            yield Grid(book.rows(sheet), columns, is_sheet=True), sheet
+        return
+    if columns.sheet:
+        raise DataError(f"--sheet is for xlsx workbooks, and {path} is not one")
+    with reading_text(path.open("rb"), path, columns.encoding) as file:
+        opening, suffix = file.read(4096).lstrip(), path.suffix.lower()
+        file.seek(0)
+        if "\0" in opening:
+            raise DataError(f"{path} is not text: save it as xlsx or CSV")
+        if suffix in (".json", ".jsonl", ".ndjson") or re.match(r'\[?\s*\{\s*"|\[\s*"', opening):
+            yield json_rows(file, columns, path), None
+        elif suffix == ".xml":
+            yield xml_rows(file, path), None
+        else:
+            yield Grid(delimited_lines(file, columns, suffix in (".csv", ".tsv"), path), columns), None
+
+
+def is_workbook(path: Path) -> bool:
+    """By its content, whatever its name. A file that cannot be a bank is refused."""
+    if not path.is_file():
+        raise DataError(f"{path} {'is not a file' if path.exists() else 'does not exist'}")
+    with path.open("rb") as file:
+        start = file.read(8)
+    if kind := next((kind for mark, kind in _OTHER_FORMATS.items() if start.startswith(mark)), None):
+        raise DataError(f"{path} is {kind}: save it as xlsx or CSV")
+    return start.startswith(b"PK\x03\x04")
+
+
+def sheets_with_problems(book: "Workbook", columns: Columns) -> list["Sheet"]:
+    """Those with a header; failing that, all that hold anything."""
+    heads = {
+        sheet: list(islice((line for line in book.rows(sheet) if line[1]), TITLE_ROWS))
+        for sheet in book.sheets
+        if sheet.is_visible
+    }
+    filled = [sheet for sheet, head in heads.items() if head]
+    return [sheet for sheet in filled if header_of(heads[sheet], columns)] or filled
+
+
+def _chosen_sheet(book: "Workbook", columns: Columns, path: Path) -> "Sheet":
+    if columns.sheet:
+        found = [sheet for sheet in book.sheets if sheet.name.casefold() == columns.sheet.casefold()]
+        found += [sheet for number, sheet in enumerate(book.sheets, 1) if str(number) == columns.sheet]
+        if not found:
+            names = ", ".join(sheet.name for sheet in book.sheets)
+            raise DataError(f"{path} has no sheet {columns.sheet!r}. Its sheets are: {names}")
+        return found[0]
+    if len(found := sheets_with_problems(book, columns)) > 1:
+        names = ", ".join(sheet.name for sheet in found)
+        raise DataError(f"{path} has problems in several sheets: choose one of {names} with --sheet")
+    return (found or book.sheets)[0]
+
+
+def _options(columns: dict[str, str], cells: dict[str, Any]) -> Iterator[str]:
+    """A line for each, as `A. 12`."""
+    options = {label: cells[name] for label, name in columns.items()}
+    if isinstance(whole := options.get(""), list | dict):
+        options = whole if isinstance(whole, dict) else dict(zip("ABCDEFGH", whole, strict=False))
+    for label, cell in options.items():
+        text = "" if isinstance(cell, list | dict) else _content(as_shown(cell))
+        if _LABEL.match(text):
+            yield text
+        elif text and label:
+            yield f"{label}. {text}"
 
 
 def _content(cell: Any) -> str:

@@ -1,11 +1,14 @@
 """A cell's content as text."""
 
-import datetime
 import html
+import json
 import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from hms_dgl.banks.formats import Formatted
+
+_ANY_MARKUP = re.compile(r"[<&]|\*\*|_x")
 _TAG = re.compile(
     r"(?is)<!--(?:(?!<!--).)*?-->|<(script|style)\b.*?</\1>|</?(?:a|b|i|u|s|p|em|br|hr|h\d|div|span|font|strong|sub|sup|li|ul|ol|mark"
     r"|small|big|code|pre|table|tbody|thead|tr|td|th|html|body|o:p|nobr|math|mrow|m[nio]|mtext)(?:\s[^<>]*)?/?>"
@@ -21,8 +24,8 @@ _MEANINGFUL = [
 ]
 
 
-class Percent(float):
-    """A spreadsheet's number that is formatted as a percent."""
+class Formula(str):
+    """A spreadsheet's formula that was saved without its value."""
 
 
 @dataclass(frozen=True)
@@ -33,22 +36,41 @@ class RawRow:
 
 
 def as_text(cell: Any) -> str:
+    """What the cell means, with all its digits."""
     match cell:
-        case None:
+        case None | Formula():
             return ""
-        case Percent():
-            return f"{100 * cell:.12g}%"
+        case str():
+            return cell
         case float():
             return f"{cell:.15g}"
-        case datetime.datetime() if cell.time() == datetime.time():
-            return cell.date().isoformat()
+        case Formatted():
+            return cell.meaning()
         case [only]:  # MAWPS has lists of equations and of solutions
             return as_text(only)
     return str(cell)
 
 
+def as_shown(cell: Any) -> str:
+    """What a person sees of the cell."""
+    match cell:
+        case str():
+            return cell
+        case Formatted():
+            return cell.shown()
+        case bool():
+            return str(cell).upper()
+        case float():
+            return repr(cell)
+        case dict() | list():
+            return json.dumps(cell, ensure_ascii=False)
+    return as_text(cell)
+
+
 def without_markup(text: str) -> str:
     """Only HTML's own tags go, so `3 < x and x > 1` stays."""
+    if not _ANY_MARKUP.search(text):
+        return text.strip()
     for pattern, replacement in _MEANINGFUL:
         text = pattern.sub(replacement, text)
     return html.unescape(_TAG.sub("", text)).strip()

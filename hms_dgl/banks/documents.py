@@ -28,9 +28,25 @@ def json_rows(file: TextIO, columns: Columns, path: Path) -> Iterator[RawRow]:
         values: list[Any] = list(json_objects("".join(head) + file.read()))
     except (ValueError, RecursionError) as error:
         raise DataError(f"{path} is not valid JSON: {error}") from error
-    if len(values) == 1 and isinstance(values[0], dict) and "text" not in columns.roles_in(values[0]):
-        values = next((value for value in values[0].values() if isinstance(value, list)), values)  # {"problems": [...]}
+    if len(values) == 1 and isinstance(values[0], dict):
+        values = _wrapped(values[0], columns, path) or values
     yield from (_row(number, value) for number, value in enumerate(values, 1))
+
+
+def _wrapped(whole: dict[str, Any], columns: Columns, path: Path) -> list[Any]:
+    """The problems of `{"problems": [...]}`, of `{"train": [...], "test": [...]}` or of `{"q1": {...}}`."""
+
+    def is_problem(value: Any) -> bool:
+        return isinstance(value, dict) and "text" in columns.candidates(value)
+
+    if is_problem(whole):
+        return []
+    groups = [value if isinstance(value, list) else [value] for value in whole.values()]
+    if problems := [value for group in groups if any(map(is_problem, group)) for value in group]:
+        return problems
+    if len(lists := [name for name, value in whole.items() if isinstance(value, list)]) > 1:
+        raise DataError(f"{path} has several lists ({', '.join(lists[:20])}): save the problems' list alone")
+    return list(whole[lists[0]]) if lists else []
 
 
 def _line(number: int, line: str) -> RawRow:
@@ -46,9 +62,9 @@ def _row(number: int, value: Any) -> RawRow:
     return RawRow(number, {"unread": value}, "it is neither an object nor a text")
 
 
-def xml_rows(path: Path) -> Iterator[RawRow]:
+def xml_rows(file: TextIO, path: Path) -> Iterator[RawRow]:
     try:
-        problems = ElementTree.parse(path).iter("Problem")
+        problems = ElementTree.fromstring(file.read()).iter("Problem")
     except ElementTree.ParseError as error:
         raise DataError(f"{path} is not valid XML: {error}") from error
     for number, problem in enumerate(problems, 1):

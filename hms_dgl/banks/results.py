@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from hms_dgl.banks.bank import Bank, Row
 from hms_dgl.banks.checking import Check, check_key
 from hms_dgl.solving.solution import Solution
+from hms_dgl.text.reasons import Reason
 
 if TYPE_CHECKING:
     from hms_dgl.solving.solver import Solver
@@ -43,5 +44,8 @@ def solve_bank(solver: "Solver", bank: Bank, check: bool = False) -> Iterator[Re
     while batch := list(islice(rows, _BATCH_SIZE)):
         solutions = iter(solver.solve_many(row.record.text for row in batch if not row.fault))
         for row in batch:
-            solution = Solution(row.record.text, "refused", row.fault) if row.fault else next(solutions)
+            if row.fault:
+                solution = Solution.refusal(row.record.text, Reason("unreadable", cause=row.fault))
+            else:
+                solution = next(solutions)
             yield Result(row, solution, check_key(solution, key_of(row)) if check else None)

@@ -7,7 +7,7 @@ from typing import get_args
 from hms_dgl.banks.checking import Verdict
 from hms_dgl.banks.results import Result
 from hms_dgl.commands.files import place_of, print_counts, printable, results_of
-from hms_dgl.solving.solution import percent, readable
+from hms_dgl.solving.solution import percent
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -30,6 +30,6 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _report(result: Result) -> str:
     solution = result.solution
-    ours = f"{readable(solution.exact or '0')} ({percent(solution.confidence or 0)} confident)"
+    ours = f"{printable(solution.display or solution.readable_answer)} ({percent(solution.confidence or 0)} confident)"
     heading = f"{place_of(result)}: the key is {printable(result.key)}, and we get {ours}"
     return "\n  ".join([heading, printable(solution.text), *solution.steps])

@@ -24,9 +24,11 @@ def results_of(arguments: argparse.Namespace, check: bool) -> Iterator[Result]:
     """Each is written to --out, and printed under --json, before it is yielded."""
     if arguments.out:
         check_output(arguments.out, arguments.file, arguments.overwrite)
-    bank = Bank(arguments.file, Columns.from_arguments(arguments))
+    bank = Bank(arguments.file, Columns.from_arguments(arguments), keys=check)
     if check and not {"answer", "equation"} & set(bank.roles):
         raise DataError(f"{bank.path} has no column of answers: name it with --answer-column")
+    for note in bank.notes:
+        print(note, file=sys.stderr)
     with writing(arguments.out, bank, check) if arguments.out else nullcontext() as write:
         results = solve_bank(load_solver(arguments), bank, check)
         # The bar shows on a terminal, and in a log only for a long file.

@@ -31,6 +31,7 @@ def _command() -> argparse.ArgumentParser:
     solve = commands.add_parser("solve", help="solve a problem, or a file of them", parents=[_solver_flags()])
     solve.add_argument("text", nargs="*", metavar="TEXT", help="the problem; with none, or -, standard input")
     solve.add_argument("--file", type=Path, metavar="F", help=_FORMATS)
+    solve.add_argument("--localize", action="store_true", help="say reasons in the problem's language")
     _add_file_flags(solve)
 
     check = commands.add_parser("check", help="list the answer keys that are probably wrong", parents=[_solver_flags()])

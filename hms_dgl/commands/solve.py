@@ -1,6 +1,7 @@
 """hms solve"""
 
 import argparse
+import io
 import json
 import sys
 from collections import Counter
@@ -8,9 +9,9 @@ from typing import get_args
 
 from hms_dgl.commands.files import place_of, print_counts, results_of
 from hms_dgl.commands.loading import load_solver
-from hms_dgl.encodings import encoding_of
 from hms_dgl.errors import SettingError, TextError
 from hms_dgl.solving.solution import Solution, Status
+from hms_dgl.storage import reading_text
 from hms_dgl.text.problem import LANGUAGE_NAMES
 from hms_dgl.text.scope import check_scope
 from hms_dgl.text.typed import MAX_CHARACTERS, read_typed
@@ -24,7 +25,8 @@ def run(arguments: argparse.Namespace) -> None:
     elif arguments.out:
         raise SettingError("--out writes the solutions of a file: add --file")
     else:
-        _solve_text(_standard_input() if arguments.text in ([], ["-"]) else " ".join(arguments.text), arguments)
+        is_piped = arguments.text in ([], ["-"])
+        _solve_text(_standard_input(arguments.encoding) if is_piped else " ".join(arguments.text), arguments)
 
 
 def _solve_text(text: str, arguments: argparse.Namespace) -> None:
@@ -55,11 +57,12 @@ def _solve_file(arguments: argparse.Namespace) -> None:
     print_counts(counts, get_args(Status), arguments)
 
 
-def _standard_input() -> str:
+def _standard_input(encoding: str) -> str:
     if sys.stdin.isatty():
         raise TextError("give a problem, as in: hms solve 'Jo has 8 figs and eats 3. How many are left?'")
     limit = 4 * MAX_CHARACTERS + 4
     content = sys.stdin.buffer.read(limit + 1)
     if len(content) > limit:
         raise TextError(f"the text is too long: the limit is {MAX_CHARACTERS:,} characters")
-    return content.decode(encoding_of(content, "standard input")).strip()
+    with reading_text(io.BytesIO(content), "standard input", encoding) as file:
+        return file.read().strip()

@@ -1,6 +1,5 @@
 """Parses made elsewhere, as a CoNLL-U file with one sentence for each clause."""
 
-import codecs
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +9,7 @@ from conllu.exceptions import ParseException
 
 from hms_dgl.errors import ParserError
 from hms_dgl.parsers.trees import UNLABELLED, Parser, Tree
-from hms_dgl.storage import sha256_of
+from hms_dgl.storage import reading_text, sha256_of
 from hms_dgl.text.problem import Clause
 
 # CoreNLP writes brackets by their Penn Treebank names.
@@ -40,7 +39,8 @@ class ConlluParser(Parser):
     @cached_property
     def _trees(self) -> dict[Clause, Tree]:
         try:
-            sentences = conllu.parse(self._text())
+            with reading_text(self._path.open("rb"), self._path) as file:
+                sentences = conllu.parse("\n".join(map(str.strip, file)))
         except ParseException as error:
             raise ParserError(f"{self._path} is not CoNLL-U: {error}") from error
         trees = {}
@@ -55,14 +55,6 @@ class ConlluParser(Parser):
                 tuple(word["upos"] or UNLABELLED for word in words),
             )
         return trees
-
-    def _text(self) -> str:
-        content = self._path.read_bytes()
-        encoding = "utf-16" if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
-        try:
-            return "\n".join(line.strip() for line in content.decode(encoding).splitlines())
-        except UnicodeDecodeError as error:
-            raise ParserError(f"{self._path} is not UTF-8, as CoNLL-U must be: save it as UTF-8") from error
 
 
 def to_conllu(parses: Iterable[tuple[Clause, Tree]]) -> str:

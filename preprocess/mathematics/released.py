@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from hms_dgl.encodings import encoding_of
 from hms_dgl.errors import DataError, TextError
 from hms_dgl.mathematics.alphabet import MAX_ANSWER, MAX_QUESTION, check_text
 from hms_dgl.mathematics.questions import Pair
+from hms_dgl.storage import reading_text
 
 _DIFFICULTIES = ("train-easy", "train-medium", "train-hard")
-_PROBE = 2**16  # bytes that decide a file's encoding
 
 
 @dataclass(frozen=True)
@@ -31,9 +30,7 @@ class Released:
 def read_pairs(path: Path) -> Iterator[Pair]:
     if not path.is_file():
         raise DataError(f"{path} is missing: --released names the unpacked folder mathematics_dataset-v1.0")
-    with path.open("rb") as file:
-        encoding = encoding_of(file.read(_PROBE), str(path))
-    with path.open(encoding=encoding, errors="replace") as file:
+    with reading_text(path.open("rb"), path) as file:
         lines = ((number, text) for number, line in enumerate(file, 1) if (text := line.strip()))
         number = 0
         for number, question in lines:

@@ -1,8 +1,6 @@
-import datetime
 import json
 from pathlib import Path
 
-import openpyxl
 import pytest
 
 from hms_dgl.banks.bank import Bank
@@ -27,17 +25,6 @@ def pairs(rows):
     return [(row.record.text, row.record.answer) for row in rows]
 
 
-def workbook(tmp_path, **sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    book.save(tmp_path / "bank.xlsx")
-    return book, tmp_path / "bank.xlsx"
-
-
 @pytest.mark.parametrize(
     ("name", "content"),
     [
@@ -47,6 +34,13 @@ def workbook(tmp_path, **sheets):
         ("a.csv", f"sep=;\nProblem;;\nWeek 3, class 2;;\n;;\n TEXT ;Answer (units);\n{FIGS};5;\n;;\n{PEARS};7;\n"),
         ("a.txt", f"答案\t题目\n5\t{FIGS}\n答案\t题目\n7\t{PEARS}".encode("utf-16")),
         ("a.csv", f'problem,ans\n"<p>Jo has <b>8</b>&#32;figs, and eats 3. How many are left?</p>",5\n{PEARS},7'),
+        ("a.csv", f'text,answer\n"{FIGS}" ,5\n "{PEARS}", "7" \n'),
+        ("a.csv", f'text,answer\n"{FIGS}",5\nanswer,text\n7,{PEARS}\n'),
+        ("a.csv", f'"{FIGS}",5\ntext,answer\n{PEARS},7\n'),
+        ("a.csv", f'key,text,answer,solution\nQ1,"{FIGS}",5,8 - 3\nQ2,{PEARS},7,9 - 2\n'),
+        ("a.json", json.dumps({"tags": ["easy"], "train": OBJECTS[:1], "test": OBJECTS[1:]})),
+        ("a.json", json.dumps({"q1": OBJECTS[0], "q2": OBJECTS[1]})),
+        ("a.json", json.dumps([OBJECTS[0], {"text": PEARS, "ans": 7}])),
         ("a.json", json.dumps(OBJECTS, indent=1)),
         ("a.json", json.dumps({"version": 2, "problems": OBJECTS})),
         ("a.json", "".join(json.dumps(one, indent=1) for one in OBJECTS)),
@@ -83,14 +77,13 @@ def test_flags_name_other_columns(tmp_path):
 
 
 def test_a_bad_row_spoils_only_itself(tmp_path):
-    rows = read(tmp_path, "a.csv", f'id,text,answer\na,"Jo has 3,5\nb,{FIGS},5\nc,"Two\nlines",1\n,{PEARS},7\n')
+    rows = read(tmp_path, "a.csv", f'id,text,answer\n\nb,{FIGS},5\nc,"Two\nlines",1\n,{PEARS},7\n')
     assert [(row.number, row.fault) for row in rows] == [
-        (2, "its quotes do not match"),
         (3, "it has 4 cells under a header of 3"),
         (4, ""),
         (6, ""),
     ]
-    assert [row.id for row in rows[1:]] == ["b", "c", 6]
+    assert [row.id for row in rows] == ["b", "c", 6]
     rows = read(tmp_path, "a.jsonl", f'{{"text": \n{json.dumps(OBJECTS[0])}\n7\n')
     assert [bool(row.fault) for row in rows] == [True, False, True]
 
@@ -104,6 +97,20 @@ def test_a_bad_row_spoils_only_itself(tmp_path):
         ("a.csv", CSV, {"answer": "key"}, "no column 'key'"),
         ("a.csv", CSV, {"sheet": "2"}, "--sheet is for xlsx"),
         ("a.json", '[{"text": "a"}, {', {}, "not valid JSON.*line 1"),
+        ("a.csv", f'text,answer\n{PEARS},7\n"Jo has 3,5\n{PEARS},7\n', {}, "line 3: a quote"),
+        ("a.csv", f'text,answer\n"Jo has 3. How many?,5\n"{FIGS}",5\n', {}, "line 2: a quote"),
+        ("a.csv", f'text,answer\n"Jo has 3. How many?,5\n{PEARS},7\nA stick of 12",12\n', {}, "line 2: a quote"),
+        ("a.csv", 'id,answer,text\n1,5,"Jo has 3\n2,12,A stick of 12"\n', {}, "line 2: a quote"),
+        ("a.tsv", 'text\tanswer\n"Jo has 3\t5\nA stick of 12"\t12\n', {}, "line 2: a quote"),
+        ("a.csv", f"key,question,solution\nQ-17,{PEARS},7", {}, "'key' and 'solution' both fit.*--answer-column"),
+        ("a.csv", f"text,answer,Answer\n{PEARS},7,8", {}, "both fit"),
+        ("a.csv", f"text,答案,正确答案\n{PEARS},7,8", {}, "both fit"),
+        ("a.csv", f"Question,Text\n1,{PEARS}", {}, "both fit.*--text-column"),
+        ("a.csv", f"key,question\nQ-17,{PEARS}", {}, "may hold ids"),
+        ("a.csv", f"key,question\n1,{PEARS}\n2,{PEARS}\n3,{PEARS}", {}, "may hold ids"),
+        ("a.json", json.dumps({"tags": ["a"], "items": [FIGS]}), {}, "several lists"),
+        ("a.csv", CSV, {"encoding": "ascii"}, "not ascii text.*--encoding"),
+        ("a.csv", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0", {}, "not .*text"),
         ("a.xlsx", b"PK\x03\x04 and no more", {}, "damaged"),
         ("a.xls", b"\xd0\xcf\x11\xe0....", {}, "save it as xlsx"),
     ],
@@ -111,26 +118,6 @@ def test_a_bad_row_spoils_only_itself(tmp_path):
 def test_a_fault_of_the_whole_file_is_named(tmp_path, name, content, columns, cause):
     with pytest.raises(DataError, match=cause):
         read(tmp_path, name, content, **columns)
-
-
-def test_a_workbook_s_cells_read_as_they_are_shown(tmp_path):
-    rows = [["Term 1"], [], ["Question", "Answer"], [FIGS, 0.1 + 0.2], [FIGS, 0.25], [FIGS, datetime.date(2026, 3, 4)]]
-    book, path = workbook(tmp_path, Notes=[["Read me"]], Bank=[*rows, [FIGS, "5", "a note"]])
-    book["Bank"]["B5"].number_format = "0%"
-    book.save(path)
-    assert [(row.number, row.record.answer, row.fault) for row in Bank(path)] == [
-        (4, "0.3", ""),
-        (5, "25%", ""),
-        (6, "2026-03-04", ""),
-        (7, "5", ""),
-    ]
-
-
-def test_of_several_sheets_the_user_picks_one(tmp_path):
-    _, path = workbook(tmp_path, One=[["text"], [FIGS]], Two=[["text"], [PEARS]])
-    with pytest.raises(DataError, match="One, Two with --sheet"):
-        Bank(path)
-    assert [pairs(Bank(path, Columns(sheet))) for sheet in ("two", "1")] == [[(PEARS, "")], [(FIGS, "")]]
 
 
 def test_markup_goes_and_its_meaning_stays():
@@ -162,3 +149,63 @@ def test_a_row_gives_its_split_and_any_other_cell(tmp_path):
     (row,) = read(tmp_path, "a.csv", content)
     assert (row.split, row.cell("grade_level"), row.cell("topic")) == ("test", "3", "")
     assert read(tmp_path, "a.csv", content, split="fold")[0].split == "dev"
+
+
+def test_an_encoding_shows_late_or_is_named(tmp_path):
+    assert pairs(read(tmp_path, "a.txt", (f"{FIGS}\n" * 3000 + PEARS).encode("gbk")))[-1] == (PEARS, "")
+    text = "小雨有9個梨，吃了2個，還剩多少個？"
+    assert pairs(read(tmp_path, "a.txt", text.encode("big5"), encoding="big5")) == [(text, "")]
+    assert pairs(read(tmp_path, "a.txt", "What is 8 ÷ 2?".encode())) == [("What is 8 ÷ 2?", "")]
+
+
+@pytest.mark.parametrize("heading", ["Exercise", "Problem:", "应用题"])
+def test_a_heading_takes_no_problem_with_it(tmp_path, heading):
+    (tmp_path / "a.txt").write_text(f"Year 4\n{FIGS}\nAdd 3 and 4.\n3 + 4 =\n{heading}\n{PEARS}\n", encoding="utf-8")
+    bank = Bank(tmp_path / "a.txt")
+    assert [row.record.text for row in bank] == [FIGS, "Add 3 and 4.", "3 + 4 =", PEARS]
+    assert bank.notes == ["row 1 is taken for a title: 'Year 4'"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Jo has 8 figs, and eats 3.\nHow many, then?",
+        "小雨有9个梨,吃了2个,\n还剩多少个?",
+        "Jo has 1,000 figs and eats 3,\n\nHow many are left?",
+        "Which is the mean of 3,4,5?\nA. 3\nB. 4",
+    ],
+)
+def test_a_cell_of_several_lines_is_no_stray_quote(tmp_path, text):
+    assert pairs(read(tmp_path, "a.csv", f'text,answer\n"{text}",5\n')) == [(text, "5")]
+
+
+@pytest.mark.parametrize(("name", "mark"), [("a.tsv", "\t"), ("a.csv", ",")])
+def test_a_text_may_begin_with_a_quotation(tmp_path, name, mark):
+    text = '"Big Top" sold 34 tickets and then 28 more. How many?'
+    assert pairs(read(tmp_path, name, f"text{mark}answer\n{text}{mark}62\n")) == [(text, "62")]
+
+
+def test_two_columns_that_fit_matter_only_if_one_is_needed(tmp_path):
+    content = f"key,question,solution\nQ-17,{PEARS},7"
+    assert [(row.id, row.record.answer) for row in read(tmp_path, "a.csv", content, id="key")] == [("Q-17", "7")]
+    assert pairs(Bank(tmp_path / "a.csv", keys=False)) == [(PEARS, "")]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", f"text,A,B,C,D\n{PEARS},6,7,8,"),
+        ("a.csv", f"option_b,option_a,Option C,text\nB. 7,6,8,{PEARS}"),
+        ("a.csv", f"题目,选项A,选项B,选项C\n{PEARS},6,7,8"),
+        ("a.csv", f"text,choice1,choice2,choice3\n{PEARS},6,7,8"),
+        ("a.json", json.dumps({"text": PEARS, "choices": [6, 7, 8]})),
+        ("a.json", json.dumps({"text": PEARS, "options": {"A": "6", "B": "7", "C": "8"}})),
+    ],
+    ids=range(6),
+)
+def test_options_in_columns_join_the_text(tmp_path, name, content):
+    assert pairs(read(tmp_path, name, content)) == [(f"{PEARS}\nA. 6\nB. 7\nC. 8", "")]
+
+
+def test_a_sum_s_operands_are_no_options(tmp_path):
+    assert pairs(read(tmp_path, "a.csv", f"text,a,b\n{PEARS},9,2")) == [(PEARS, "")]

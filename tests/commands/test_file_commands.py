@@ -1,6 +1,7 @@
 import csv
 import json
 import random
+import signal
 from fractions import Fraction
 
 import openpyxl
@@ -16,7 +17,7 @@ FIGS = "Jo has 8 figs and eats 3 of them. How many figs are left?"
 HEADER = ["id", "note", "text", "answer"]
 ROWS = [
     ["a", '=HYPERLINK("x")', FIGS, "5 figs"],
-    ["b", "-3", "How many figs?", "1"],
+    ["b", "-1,250.50", "How many figs?", "1"],
     ["c", "@me", "小雨有90个苹果，吃了12个，还剩多少个？", "87个"],
     ["d", "", FIGS, "4-Mar"],
     ["e", "", f"\x1b[2J{FIGS}", "50"],
@@ -48,7 +49,7 @@ def test_text_that_looks_like_a_formula_stays_text(bank, tmp_path):
     hms("solve", "--file", bank, "--out", tmp_path / "out.csv")
     with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
-    assert [row["note"] for row in rows[:3]] == ["'" + ROWS[0][1], "-3", "'@me"]
+    assert [row["note"] for row in rows[:3]] == ["'" + ROWS[0][1], "-1,250.50", "'@me"]
     assert (rows[0]["answer"], rows[0]["hms_answer"]) == ("5 figs", "5")
     hms("check", bank, "--out", tmp_path / "out.xlsx")
     sheet = openpyxl.load_workbook(tmp_path / "out.xlsx").active
@@ -75,7 +76,8 @@ def test_check_lists_the_likeliest_slip_first_with_our_working(bank, capsys):
     assert "\x1b" not in printed
 
 
-def test_no_file_is_replaced_unasked_or_left_half_written(bank, tmp_path, monkeypatch):
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_no_file_is_replaced_unasked_or_left_half_written(bank, tmp_path, monkeypatch, stop):
     (tmp_path / "link.csv").symlink_to(bank)
     (tmp_path / "old.xlsx").write_text("precious")
     for out, flags, cause in [
@@ -86,11 +88,8 @@ def test_no_file_is_replaced_unasked_or_left_half_written(bank, tmp_path, monkey
         with pytest.raises(SystemExit, match=cause):
             hms("solve", "--file", bank, "--out", tmp_path / out, *flags)
 
-    def interrupt(*_):
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr(Solver, "solve_many", interrupt)
-    with pytest.raises(SystemExit):
+    monkeypatch.setattr(Solver, "solve_many", lambda *_: signal.raise_signal(stop))
+    with pytest.raises(SystemExit, match=str(128 + stop)):
         hms("solve", "--file", bank, "--out", tmp_path / "old.xlsx", "--overwrite")
     assert (tmp_path / "old.xlsx").read_text() == "precious"
     assert sorted(path.name for path in tmp_path.iterdir()) == ["bank.csv", "link.csv", "old.xlsx"]

@@ -40,7 +40,6 @@ def test_conllu_as_people_save_it(tmp_path, saved):
     [
         (b"just words", "not CoNLL-U"),
         (b"", "no sentence with the words"),
-        (b"1\tZo\xeb\t_", "not UTF-8"),
         (b"1\tfigs\t_\t_\t_\t_\t_\t_\t_\t_", "has no head"),
     ],
 )
