@@ -1,111 +1,330 @@
-"""Rewrite typed English so that each quantity is in digits, and nothing else is."""
+"""Read typed English in one pass, so that each quantity is in digits and nothing else is."""
 
 import re
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cached_property
 
-from hms_dgl.text.number_words import find_number_words
-from hms_dgl.text.numerals import DECIMAL, read_numeral, write_value
+from hms_dgl.text.digits import Amount, is_plain
+from hms_dgl.text.english_amounts import (
+    MEASURES,
+    PARTS,
+    SCALES,
+    WORDS,
+    ends_phrase,
+    next_word,
+    read_amount,
+    read_cardinal,
+    with_fraction,
+)
+from hms_dgl.text.english_times import read_time
+from hms_dgl.text.found import Found, in_digits, scan
 from hms_dgl.text.traced import Traced, rules
 
-_ORDINALS = ["third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth", "eleventh", "twelfth"]
-_PARTS = {"half": 2, "halve": 2, "quarter": 4, "hundredth": 100} | {name: at for at, name in enumerate(_ORDINALS, 3)}
-_SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
-_SCALE = "|".join(_SCALES)
-_MEASURE = r"(?:hour|day|week|year|mile|cup|pound|inch|foot|gallon|ton|acre|lit|met|kilo|teaspoon|tablespoon)"
-_WORD = re.compile(r"[A-Za-z]+|\S")
-_BEFORE_PRONOUN = re.compile(r"\b(?:each|every|no|any|some|the|this|that|which|other|another|new|old|last) \Z", re.I)
-_AFTER_PRONOUN = re.compile(r" (?:day|morning|afternoon|evening|night|weekend|summer|winter|another)\b", re.I)
-_SENTENCE_START = re.compile(r"(?:\A|[.!?] ?)\Z")
+_TIMES, _MULTIPLYING = WORDS.values("times"), WORDS.spellings("multiplying")
+_SHORT_SCALES = WORDS.values("short_scale")
+_ARTICLES, _DETERMINERS, _TRANSFERS = WORDS.words("article"), WORDS.words("determiner"), WORDS.words("transfer")
+_LABELS, _ORDERED, _MONTHS = WORDS.words("label"), WORDS.words("ordered"), WORDS.words("month")
+_BEFORE_PRONOUN, _STORY_TIMES = WORDS.words("before_pronoun"), WORDS.words("story_time")
+_BEFORE_NAMED_HALF, _BEFORE_SIGN = WORDS.words("before_named_half"), WORDS.words("before_sign")
+_BEFORE_YEAR, _HOLDING, _DESCRIBING = WORDS.words("before_year"), WORDS.words("holding"), WORDS.words("describing")
+_SIGNS, _MONEY = WORDS.words("negative"), WORDS.words("money")
 
-
-def _fraction(match: re.Match[str]) -> str:
-    """Three quarters are coins, and two fifth graders are children, unless a whole or a measure follows."""
-    whole, count, part, plural = match["whole"], match["count"], match["part"].lower(), match["plural"]
-    numerator = int(count) if count.isdigit() else 1
-    follows = re.match(rf"(?i) (?:of\b|as\b|the\b|{_MEASURE})", match.string[match.end() :])
-    is_clear = whole or (
-        (match["dash"] == "-" or (count == "1" and part != "quarter"))
-        and not re.match(r"(?i)[ -]grade", match.string[match.end() :])
-    )
-    if (follows or is_clear or (plural and part != "quarter")) and (plural or numerator == 1 or is_clear):
-        return f"{whole or ''}({numerator}/{_PARTS[part]})"
-    return match[0]
-
-
-def _is_unit(word: str, text: str) -> bool:
-    """Millions or dozens stay a unit where the problem counts in them."""
-    return word.lower() in _SCALES and bool(re.search(rf"(?i)\b(?:how many|in|per|each) {word}s?\b", text))
-
-
-def _scaled(match: re.Match[str]) -> str:
-    if _is_unit(match[2], match.string):
-        return match[0]
-    return write_value(read_numeral(match[1])[0] * _SCALES[match[2].lower()])
-
-
-_BEFORE_DIGITS = rules(
-    (r"\b(?:half an? |an? half[ -])(?=dozen|hundred|million)", "0.5 "),
-    (r"(?<=\d) ?(?:an?) (?=dozen)", " per "),
-    (r"\ban?(?= (?:hundred|thousand|million|billion|dozen)\b)", "one"),
-    (r"\b(thousand|million),(?= [a-z-]+ (?:hundred|thousand)\b)", r"\1"),
-    (r"(?<=\d)k\b", " thousand"),
-    (r"\b(?:rs|usd|eur|gbp|rmb|us\$)\.? ?(?=\d)|[£€¥₹]", "$"),
-    (r"(?<=\d) ?¢", " cents"),
-    flags=re.I,
+_START = WORDS.pattern(
+    r"\d+|(?<![^\s$(])(?:\.\d|-\$? ?(?=\.?\d))|(?<!\d)\((?=\d+/)|(?<=\$)-|\b(?:(?:@cardinal|@part|@article|@negative"
+    r"|@times|@multiplying|@vague|@scale|@named_time|@name|first|second)\b)"
 )
-_AFTER_WORDS = rules(
-    (
-        rf"(?:(?P<whole>\d+) and )?\b(?P<count>\d+|an?)(?P<dash>[ -])(?P<part>{'|'.join(_PARTS)})(?P<plural>s)?\b",
-        _fraction,
-    ),
-    (
-        rf"(?<!first )(?<!second )(?<!other )(?<!in )\b(?:an? )?half"
-        rf"(?= (?:of|as|the|an?|his|her|their|that)\b|[ -]{_MEASURE})",
-        "(1/2)",
-    ),
-    (r"(?<![\d.])(\d+) and \(?(\d+/\d+)\)?(?! of)", r"\1(\2)"),
-    (rf"(\d*\(\d+/\d+\)|{DECIMAL}) ?({_SCALE})\b", _scaled),
-    (r"(?<=[\d)]) ?-?(?:per ?cent|pct)\b", "%"),
-    (r"\b(?:twice|double(?= (?:the|that|his|her)\b))", "2 times"),
-    (r"\b(?:thrice|triple(?= (?:the|that|his|her)\b))", "3 times"),
-    (r"\bnegative (?=\d)", "-"),
-    (r"(\d+) dollars? and (\d\d?) cents?", lambda match: f"{match[1]}.{match[2]:0>2} dollars"),
-    # A label is written as a name, like mp3, which is no quantity.
-    (
-        r"\b((?-i:Grade|Room|Chapter|Route|Platform)|(?<=\bin )(?:grade|room|chapter)) (?=\d+(?![\d.]?\d))"
-        r"|\bno\. ?(?=\d)|#(?=\d)",
-        lambda match: match[1] or "No",
-    ),
-    (r"\b\d\d?(?::\d\d)? ?(?:[ap]\.m\.|[ap]m\b|o'clock)", "noon"),
+_FIRST = re.compile(r"[a-z]+|.")
+_BEFORE = re.compile(r"[a-z\d']+|\S")
+_NAME = WORDS.pattern(r"@name\b")
+_VAGUE = WORDS.pattern(r"@vague\b(?! (?:place|digit|column))")
+_SIGN = WORDS.pattern(r"(?:-|@negative )(\$?)")
+_TAG = WORDS.pattern(r"\d{1,4}[a-z]?\b(?![.,/:]\d| ?%|-[a-z])|@cardinal\b(?!-)")
+_ORDINAL = WORDS.pattern(r"(?:(\d+)(?:st|nd|rd|th)|(@part|first|second))\b( @position\b)?")
+_YEAR = re.compile(r"\b(?:1[6-9]|20)\d\d\b(?![.,]\d)")
+_DATE = WORDS.pattern(r"\b@month\.? \d\d?\b|\b\d\d? @month\b")
+_ELAPSED = WORDS.pattern(r"\b@elapsed\b")
+_COUNTED_IN = WORDS.pattern(r"\b(?:how many|in|per|each|number of) (@scale)s?\b|\d an? (dozen)\b")
+_PERCENT = WORDS.pattern(r" ?(?:%|(‰)|-?@percent\b)")
+_CENTS = re.compile(r"( dollars?| euros?)?,?(?: and)? (?=\w)")
+_BELOW_ZERO = WORDS.pattern(r"( ?(?:degrees?|°) ?(?:[cf]|celsius|fahrenheit)?)? @below_zero\b")
+_NOUN = re.compile(r" [a-z]+")
+_GLUED = re.compile(r"[a-z]+\b")
+_MARKED_OUT_OF = WORDS.pattern(r" (?:marks|points|(?:on|in|for) (?:an?|the|his|her|their) (?:[a-z]+ )?@marks)\b")
+_RANGE = re.compile(r"-\d+ [a-z]+s\b")
+_PHRASE = re.compile(r" ([a-z]+)(?: ([a-z]+))?")
+_LISTED = re.compile(r"\d (?:[a-z]+ )?[a-z]+(?:,|,? and) \Z")
+
+_LAYOUT = rules(
+    (WORDS.expand(r"(?<![a-z])@currency\.? ?(?=-?\d)|(?<![\d ])[£€¥₹]|\$ (?=\d)"), "$"),
+    (r"(?<=\d) ?€", " euros"),
+    (r"(?<=\d) ?¢", " cents"),
+    (r"\bno\. ?(?=\d)|#(?=\d)", "No "),
     (r"_{2,}|\( *\)|\[ *\]|□", " how many "),
-    (r"\b(oz|lbs?|ft|yds?|hrs?|mins?|secs?|sq|cu|in|mi|gal|approx|etc|doz|pkg|tsp|tbsp)\.(?= (?-i:[a-z\d]))", r"\1"),
+    (WORDS.expand(r"\b(@abbreviation)\.(?= (?-i:[a-z\d]))"), r"\1"),
     flags=re.I,
 )
 _UNPUNCTUATED = rules(
     (r"\n", " . "),
     (r"(?i)(?<=\w) (?=how (?:many|much|long|far|old|tall|fast)\b|what (?:is|was|are|will)\b)", " . "),
 )
+_PUNCTUATED = re.compile(r"(?<![ap]\.m)(?<!\b[ap])[,.;?!](?!\d|\Z)|\.m\. [A-Z]")
 
 
-def rewrite(traced: Traced) -> Traced:
-    traced = _with_digits(traced.rewritten(_BEFORE_DIGITS)).rewritten(_AFTER_WORDS)
-    return traced if re.search(r"[,.;?!](?!\d|\Z)", traced.text) else traced.rewritten(_UNPUNCTUATED)
+def laid_out(traced: Traced) -> Traced:
+    traced = traced.rewritten(_LAYOUT)
+    return traced if _PUNCTUATED.search(traced.text) else traced.rewritten(_UNPUNCTUATED)
 
 
-def _with_digits(traced: Traced) -> Traced:
-    words, text = list(_WORD.finditer(traced.text)), traced.text
-    # text2num would take "two thirds" for an ordinal.
-    shown = [
-        "_" if word.removesuffix("s") in _PARTS or _is_unit(word, text) else word
-        for word in (match[0].lower() for match in words)
-    ]
-    edits = []
-    for first, last, digits in find_number_words(shown):
-        start, end = words[first].start(), words[last - 1].end()
-        if shown[first] not in _SCALES and (digits != "1" or _counts(text[:start], text[end:])):
-            edits.append((start, end, digits))
-    return traced.edited(edits)
+def find_numbers(text: str) -> Iterator[Found]:
+    reader = _Reader(text)
+    return scan(reader.text, _START, reader.read)
 
 
-def _counts(before: str, after: str) -> bool:
-    """Whether a "one" is a number, and not that of "each one" or "One day, ..."."""
-    return not (_BEFORE_PRONOUN.search(before) or (_SENTENCE_START.search(before) and _AFTER_PRONOUN.match(after)))
+class _Reader:
+    def __init__(self, typed: str) -> None:
+        self.typed, self.text = typed, typed.replace("İ", "I").lower()  # the one letter that would change length
+
+    def read(self, start: int) -> Found | None:
+        text = self.text
+        before = ["", "", "", *_BEFORE.findall(text, max(0, start - 32), start)][-3:]
+        word = next_word(text, start) if text[start] != "-" else "-"
+        if name := _NAME.match(text, start):
+            return self._name(start, name.end())
+        if word in _TIMES:
+            return Found(start, start + len(word), f" {_TIMES[word]} times ")
+        if word in _MULTIPLYING:
+            return self._multiplying(start, word, before[-1])
+        if word in _SIGNS or word == "-":
+            return self._negative(start, word, before[-1])
+        if vague := _VAGUE.match(text, start):
+            is_unit = self._unit or before[-1] in ("many", "nearest") or before[-1].isdigit()
+            return Found(start, vague.end(), doubtful=not is_unit)
+        return (
+            self._label(start, before)
+            or read_time(text, start, before[-1], self.typed)
+            or self._ordinal(start, before)
+            or self._quantity(start, word, before)
+            or self._article(start, word, before)
+        )
+
+    @cached_property
+    def _unit(self) -> str:
+        """Millions or dozens stay a unit where the problem counts in them."""
+        counted = _COUNTED_IN.search(self.text)
+        return (counted[1] or counted[2]) if counted else ""
+
+    def _name(self, start: int, end: int, doubtful: bool = False) -> Found:
+        """A label is written as a name, like mp3, which is no quantity."""
+        typed = self.typed[start:end]
+        digits = re.sub(r"\D", "", typed)
+        if not digits or (typed[0].isalpha() and typed.isalnum()):
+            return Found(start, end, doubtful=doubtful)
+        return Found(start, end, f" {re.sub('[^A-Za-z]', '', typed) or 'No'}{digits} ", doubtful)
+
+    def _label(self, start: int, before: list[str]) -> Found | None:
+        """Day 1, Class 5B, March 3, and a year that enters no sum."""
+        text, noun = self.text, before[-1]
+        if text[start - 1 : start].isalpha() and (tag := _TAG.match(text, start)):  # B12, but "has5"
+            noun = noun.lstrip("0123456789")
+            is_name = len(noun) < 2 or noun in MEASURES or noun in _LABELS or self.typed[start - 1].isupper()
+            return Found(start, tag.end(), doubtful=not is_name)
+        is_dated = noun in _MONTHS or noun in _BEFORE_YEAR or before[-2] in _MONTHS or before[-3] in _MONTHS
+        if not (noun in _LABELS or is_dated or noun == "on") or not (tag := _TAG.match(text, start)):
+            return None
+        following, first = next_word(text, tag.end()), start - len(noun) - 1
+        counts = following in MEASURES or following in SCALES or not (ends_phrase(following) or following[-1] != "s")
+        if _YEAR.fullmatch(tag[0]) and is_dated:
+            is_name = not counts and len(_YEAR.findall(text)) == 1 and not _ELAPSED.search(text)
+            return self._name(start, tag.end()) if is_name else Found(start, tag.end())
+        if text[first : start - 1] != noun:
+            return None
+        is_title = self.typed[first].isupper() and not self.typed[:40].isupper()
+        if (noun in _MONTHS and is_title and not counts and following != "people") or following in _MONTHS:
+            is_day = tag[0].isdigit() and int(tag[0]) < 32 and len(_DATE.findall(text)) == 1
+            if not is_day or "days" in text:
+                return Found(start, tag.end()) if tag[0].isdigit() and following.isdigit() else None
+            return self._name(start, tag.end(), not ends_phrase(following) and self.typed[tag.end() + 1].islower())
+        if noun not in _LABELS or before[-2] in _DETERMINERS or before[-2][:1].isdigit() or before[-2].endswith("'s"):
+            return None
+        if noun in _ORDERED and tag[0] != "1" and text.count(text[first : tag.end()]) == 1 and self._in_question(start):
+            return None
+        is_word, has_letter = tag[0].isalpha(), tag[0][0].isdigit() and tag[0][-1].isalpha()
+        if has_letter and tag[0].lstrip("0123456789") in MEASURES and not is_title:
+            return None
+        stands_alone = (ends_phrase(following) and following not in ("of", "more", "less", "fewer")) or (
+            following.endswith("ed") or following in _TRANSFERS or following in _HOLDING - {"of"}
+        )
+        if (is_title and following not in MEASURES) or has_letter or (stands_alone and self._opens_phrase(before[-2])):
+            return Found(start, tag.end()) if is_word else self._name(first, tag.end())
+        return None
+
+    @staticmethod
+    def _opens_phrase(word: str) -> bool:
+        return ends_phrase(word) or word == "during"
+
+    def _in_question(self, at: int) -> bool:
+        return not re.search(r"[.?!] \w", self.text[at:])
+
+    def _ordinal(self, start: int, before: list[str]) -> Found | None:
+        """A place in a line is counted with, and so is that of "every third"."""
+        if not (ordinal := _ORDINAL.match(self.text, start)) or ordinal[2] == "half":
+            return None
+        end = ordinal.start(3) if ordinal[3] else ordinal.end()
+        place = int(ordinal[1] or 0) or PARTS.get(ordinal[2]) or (2 if ordinal[2] == "second" else 1)
+        following = next_word(self.text, end)
+        climbs = following == "floor" and before[-2] in ("from", "to") and " from the " in self.text
+        repeats = before[-1] == "every" and not ends_phrase(following)
+        is_placed = ordinal[3] and (following != "term" or place > 2)
+        if ordinal[2] != "quarter" and (is_placed or climbs or repeats):
+            return Found(start, end, f" {place} th ")
+        if ordinal[2] in PARTS and following == "of" and before[-1] != "the":  # "the last third of the trip"
+            return Found(start, end, in_digits(Fraction(1, place), "fraction"))
+        return Found(start, end)
+
+    def _multiplying(self, start: int, word: str, before: str) -> Found:
+        end = start + len(word)
+        following, factor = next_word(self.text, end), in_digits(Fraction(_MULTIPLYING[word]), "fraction")
+        is_noun = (
+            before in _DETERMINERS - {"that", "which"}
+            or before.isdigit()
+            or before in ("into", "two", "three", "both", "many")
+        )
+        if self.text[end : end + 1] == "-" or (is_noun and not word.endswith("ed")):
+            return Found(start, end)
+        if word.endswith("le") and following in ("the", "that", "his", "her", "their", "what", "as", "of"):
+            return Found(start, end, f"{factor}times ")
+        if word.endswith(("ed", "ing")) or ends_phrase(following) or self.typed[end + 1 : end + 2].isupper():
+            return Found(start, end, f" multiplied by{factor}")
+        return Found(start, end, doubtful=word.endswith("s"))
+
+    def _negative(self, start: int, word: str, before: str) -> Found | None:
+        sign = _SIGN.match(self.text, start)
+        if not sign or (word == "minus" and before not in _BEFORE_SIGN and before not in ("", ".", ",")):
+            return None
+        amount = read_amount(self.text, sign.end(), self._unit, bool(sign[1]))
+        if not amount or (word == "-" and before.isdigit()):
+            return None
+        found = self._completed(start, amount._replace(value=-amount.value), bool(sign[1]) or before == "$")
+        return found._replace(words=f" {sign[1]}{found.words}")
+
+    def _quantity(self, start: int, word: str, before: list[str]) -> Found | None:
+        text, money = self.text, before[-1] == "$"
+        if word in _ARTICLES and before[-1].isdigit() and next_word(text, start + len(word)) == "dozen":
+            return Found(start, text.index("dozen", start) + 5, " per dozen ")
+        if not (amount := read_amount(text, start, self._unit, money)):
+            if word not in SCALES or word == self._unit or before[-1] in ("nearest", "ten"):
+                return None
+            is_counted = not ends_phrase(next_word(text, start + len(word)))  # "the hundred pupils"
+            return Found(start, start + len(word), f" {SCALES[word]} " if is_counted else None)
+        end, following = amount.end, next_word(text, amount.end)
+        if end == start + len(word) and not self._counts(word, before, following):
+            return Found(start, end)
+        if before[-1] == "nearest" and not word.isdigit():
+            return Found(start, end)
+        doubtful = amount.doubtful
+        if word.isdigit():
+            if glued := _GLUED.match(text, end):
+                if found := self._with_letters(start, amount, glued, money):
+                    return found
+            elif start == 0 and self.typed[end + 1 : end + 2].isupper() and self.typed[end + 2 : end + 3].islower():
+                if "." in text[:end] and following not in MEASURES:  # the number of an exercise
+                    return Found(start, end, "")
+                doubtful |= following[-1] != "s"
+            if doubtful and re.fullmatch(r"\d\d? \d{3}", text[start:end]) and before[-1] in _HOLDING:
+                doubtful = not (ends_phrase(following) or following[-1] == "s" or following == "people")
+            doubtful |= self._reads_two_ways(start, amount)
+        found = self._completed(start, amount._replace(doubtful=doubtful), money)
+        return found._replace(words=None) if is_plain(text, start, found.end) and not self._unit else found
+
+    def _counts(self, word: str, before: list[str], following: str) -> bool:
+        """Not so the words of "each one", "One day, ..." and "the first half"."""
+        if word == "one":
+            opens_story = before[-1] in ("", ".", "!", "?") and following in _STORY_TIMES
+            return before[-1] not in _BEFORE_PRONOUN and not opens_story
+        return word != "half" or before[-1] not in _BEFORE_NAMED_HALF or before[-2] not in _DETERMINERS
+
+    def _with_letters(self, start: int, amount: Amount, letters: re.Match[str], money: bool) -> Found | None:
+        """$200K, a 5k, and 5B, which is a class."""
+        suffix, is_capital = letters[0], self.typed[letters.start()].isupper()
+        if suffix in _SHORT_SCALES and (money or suffix in ("k", "bn", "mn") or (suffix == "m" and is_capital)):
+            is_clear = money or next_word(self.text, letters.end()) in _MONEY | {"people", "views", "followers"}
+            scaled = Amount(amount.value * _SHORT_SCALES[suffix], letters.end(), doubtful=not is_clear)
+            return self._completed(start, scaled, money)
+        if len(suffix) == 1 and is_capital and suffix not in MEASURES and self.text[start : amount.end].isdigit():
+            if next_word(self.text, letters.end()) in _HOLDING | _TRANSFERS:
+                return self._name(start, letters.end())
+            return Found(start, letters.end(), doubtful=suffix not in "cfvw" and "=" not in self.text)
+        return None
+
+    def _reads_two_ways(self, start: int, amount: Amount) -> bool:
+        """A range, a mark out of twenty, three half-pound bags, and minutes with their seconds."""
+        text, end = self.text, amount.end
+        if amount.kind == "fraction":
+            is_attribute = " " in text[start:end] and re.match(r"-[a-z]+ [a-z]+s\b", text[end : end + 40])
+            return bool(is_attribute or _MARKED_OUT_OF.match(text, end))
+        return bool(_RANGE.match(text, end) or re.match(r":\d\d (?:min|sec)", text[end : end + 8]))
+
+    def _completed(self, start: int, amount: Amount, money: bool) -> Found:
+        """With what follows the numeral and changes its value."""
+        text, (value, end, kind, doubtful), after = self.text, amount, ""
+        if percent := _PERCENT.match(text, end):
+            if kind == "fraction" and re.fullmatch(r"\d+/\d+", text[start:end]) and value >= 1:  # 20/5% divides
+                return Found(start, percent.end())
+            value, end, kind = value / (1000 if percent[1] else 100), percent.end(), "percent"
+        elif cold := _BELOW_ZERO.match(text, end):
+            value, end, after = -abs(value), cold.end(), cold[1] or ""
+        elif (link := _CENTS.match(text, end)) and (link[1] or money) and (cents := self._cents(link.end())):
+            value, end, after = value + cents.value / (100 if value >= 0 else -100), cents.end, link[1] or ""
+        elif (noun := _NOUN.match(text, end)) and (more := self._half_more(amount, noun)):
+            value, end, kind, after = more.value, more.end, more.kind, noun[0]
+        elif self._unit not in ("", "dozen") and abs(value) >= 1000 and next_word(text, end) != self._unit:
+            value, after = value / SCALES[self._unit], self._unit
+        return Found(start, end, f"{in_digits(value, kind)}{after} ", doubtful)
+
+    def _cents(self, start: int) -> Amount | None:
+        cents = read_cardinal(self.text, start)
+        if cents and cents.value < 100 and (word := next_word(self.text, cents.end)) in ("cent", "cents"):
+            return cents._replace(end=self.text.index(word, cents.end) + len(word))
+        return None
+
+    def _half_more(self, whole: Amount, noun: re.Match[str]) -> Amount | None:
+        """`2 hours and a half`, but not `2 pies and a half gallon of milk`."""
+        if not self.text.startswith((" and a half", " and a quarter"), noun.end()):
+            return None
+        more = with_fraction(self.text, whole._replace(end=noun.end()))
+        following = next_word(self.text, more.end)
+        if more.value == whole.value or following in MEASURES or following in SCALES:
+            return None
+        is_measure = noun[0][1:] in MEASURES
+        return more if is_measure or (ends_phrase(following) and self.text[: more.end].endswith("half")) else None
+
+    def _article(self, start: int, word: str, before: list[str]) -> Found | None:
+        """An article counts a thing that changes hands, or is in a list, where the problem counts such things."""
+        end = start + len(word)
+        if word not in _ARTICLES or not (phrase := _PHRASE.match(self.text, end)):
+            return None
+        noun = _NOUN.match(self.text, end)
+        if noun and self._half_more(one := Amount(Fraction(1), end), noun):
+            return self._completed(start, one, False)
+        if phrase[1] in MEASURES or ends_phrase(phrase[1]) or _START.match(self.text, end + 1):
+            return None
+        last = 1 if not phrase[2] or ends_phrase(phrase[2]) else 2
+        if next_word(self.text, phrase.end(last)) in _DESCRIBING | _HOLDING:
+            return None
+        if re.match(r"s \$?\d", self.text[phrase.end(last) - 1 :][:4]):  # "a box holds 6"
+            return None
+        plural = re.sub(r"(?<![aeiou])y$", "(?:y|i)", phrase[last]) + "e?s"
+        if before[-1] in _TRANSFERS or (
+            before[-2] in _TRANSFERS and before[-1] not in _DESCRIBING | {"in", "to", "on"}
+        ):
+            counts = bool(re.search(rf"how many (?:[a-z]+ )?{plural}\b", self.text))
+            counts |= self._lists_things and bool(re.match(r"(?:,|,? and) \d", self.text[phrase.end(last) :][:8]))
+        else:
+            counts = self._lists_things and bool(_LISTED.search(self.text, max(0, start - 40), start))
+        return Found(start, end, " 1 " if word != "another" else " 1 more ") if counts else None
+
+    @cached_property
+    def _lists_things(self) -> bool:
+        asked = re.search(r"how many (?:more )?([a-z]+)", self.text)
+        return bool(asked and asked[1] not in MEASURES | _MONEY)

@@ -9,6 +9,7 @@ from hms_dgl.errors import TextError
 from hms_dgl.text.number_words import find_number_words
 from hms_dgl.text.numerals import BRACKETED_FRACTION, DECIMAL, Kind, read_numeral
 from hms_dgl.text.problem import Clause, Language, Problem, Quantity
+from hms_dgl.text.reasons import Reason
 
 CLAUSE_ENDS = frozenset("，。．；？！,.;?!")
 
@@ -44,7 +45,7 @@ def read_problem(text: str, language: Language) -> Problem:
 
 def problem_of(tokens: Sequence[Token]) -> Problem:
     if not tokens:
-        raise TextError("the text is empty")
+        raise TextError(Reason("empty"))
     quantities = tuple(Quantity(word, *number, place) for place, (word, number, _) in enumerate(tokens) if number)
     return Problem(tuple(split_clauses([token.word for token in tokens])), quantities)
 
@@ -63,7 +64,7 @@ def digit_tokens(text: str) -> Iterator[Token]:
         try:
             yield Token(match[0], read_numeral(match[0]) if match["numeral"] else None, match.start())
         except ValueError as error:
-            raise TextError(str(error)) from error
+            raise TextError(*error.args) from error
 
 
 def _with_number_words(tokens: list[Token]) -> list[Token]:

@@ -2,15 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cache
+from importlib import import_module
 from typing import Any
 
 from hms_dgl.errors import TextError
-from hms_dgl.text import english, typography
+from hms_dgl.text import typography
+from hms_dgl.text.found import Clock, Found, settled
 from hms_dgl.text.language import detect_language
 from hms_dgl.text.numerals import MAX_DIGITS
-from hms_dgl.text.problem import Language, Problem
+from hms_dgl.text.problem import LANGUAGE_NAMES, Language, Problem, Quantity
 from hms_dgl.text.reader import CLAUSE_ENDS, Token, digit_tokens, problem_of
+from hms_dgl.text.reasons import Reason
 from hms_dgl.text.traced import Span, Traced
 
 MAX_CHARACTERS = 3000
@@ -36,39 +41,63 @@ class Reading:
 
 def read_typed(text: str, language: Language | None = None) -> Reading:
     if len(text) > MAX_CHARACTERS:
-        raise TextError(f"the text is too long: it has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}")
+        raise TextError(Reason("too_long", count=len(text), limit=MAX_CHARACTERS))
     if _LONG_NUMBER.search(text):
-        raise TextError(f"a number of more than {MAX_DIGITS} digits is too large")
+        raise TextError(Reason("number_too_large", limit=MAX_DIGITS))
     plain = typography.plain(Traced.of(text))
     if not plain.text.strip():
-        raise TextError("the text is empty")
+        raise TextError(Reason("empty"))
     language = language or detect_language(plain.text)
+    reader = _reader(language)
+    traced = reader.laid_out(plain)
     try:
-        traced = _chinese().rewrite(plain) if language == "zh" else english.rewrite(plain)
-        traced = traced.rewritten(typography.ODD_PERCENTS)
+        numbers: list[Found] = list(reader.find_numbers(traced.text))
     except ValueError as error:
-        raise TextError(str(error)) from error
+        raise TextError(*error.args) from error
+    doubtful = tuple(_quoted(text, *traced.origin(one.start, one.end)) for one in numbers if one.doubtful)
+    clocks = {traced.origin(one.start, one.end): one.clock for one in numbers if one.clock}
+    traced = traced.edited((one.start, one.end, one.words) for one in numbers if one.words is not None)
     if traced.text.rstrip()[-1:] not in CLAUSE_ENDS:
         traced = traced.edited([(len(traced.text), len(traced.text), "？" if language == "zh" else " ?")])
     tokens = list(digit_tokens(traced.text))
-    tokens = _with_question_last(list(_segmented(tokens)) if language == "zh" else tokens)
-    spans = [traced.origin(token.start, token.start + len(token.word)) for token in tokens]
-    return Reading(language, plain.text, problem_of(tokens), spans)
+    tokens = _with_question_last(list(_segmented(tokens, reader)) if language == "zh" else tokens)
+    origins = traced.origins
+    spans = [(origins[start][0], origins[start + len(word) - 1][1]) for word, _, start in tokens]
+    problem = problem_of(tokens)
+    if clocks:
+        problem = replace(problem, times=_times(clocks, spans))
+    return Reading(language, plain.text, problem, spans, doubtful)
 
 
-def _chinese() -> Any:
-    """Imported late, as its dictionaries take half a second."""
-    from hms_dgl.text import chinese
+@cache
+def _reader(language: Language) -> Any:
+    """Imported late, as each takes a while and most users need one."""
+    return import_module(f"hms_dgl.text.{LANGUAGE_NAMES[language].lower()}")
 
-    return chinese
+
+def _quoted(text: str, start: int, end: int) -> str:
+    """With the digits that run on from it."""
+    rest = re.match(r"(?:[,.，/:-]\d+)*", text[end : end + 30])
+    return text[start:end] + (rest[0] if rest else "")
 
 
-def _segmented(tokens: list[Token]) -> Iterator[Token]:
-    for token in tokens:
-        start = token.start
-        for word in [token.word] if token.number or token.word.isascii() else _chinese().segment(token.word):
-            yield Token(word, token.number, start)
-            start += len(word)
+def _times(clocks: dict[Span, Clock], spans: list[Span]) -> tuple[Quantity, ...]:
+    words = {span: word for word, span in enumerate(spans)}
+    times = sorted(zip(map(words.__getitem__, clocks), settled(list(clocks.values())), strict=True))
+    return tuple(
+        Quantity(f"{minutes // 60}:{minutes % 60:02}", Fraction(minutes), "integer", word, "times")
+        for word, minutes in times
+    )
+
+
+def _segmented(tokens: list[Token], chinese: Any) -> Iterator[Token]:
+    for word, number, start in tokens:
+        if number or word.isascii() or len(word) == 1:
+            yield Token(chinese.MARKS.get(word, word), number, start)
+            continue
+        for piece in chinese.segment(word):
+            yield Token(piece, None, start)
+            start += len(piece)
 
 
 def _with_question_last(tokens: list[Token]) -> list[Token]:

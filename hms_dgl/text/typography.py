@@ -3,7 +3,6 @@
 import re
 import unicodedata
 
-from hms_dgl.text.numerals import DECIMAL, read_numeral, write_value
 from hms_dgl.text.traced import Traced, rules
 
 # A Chinese comma never groups thousands, so it must not become an ASCII one.
@@ -69,29 +68,12 @@ _RULES = rules(
     # Numbers that touch letters, or lie in pieces.
     (r"(?<=\d) ?[xX] ?(?=\d)", " * "),
     (r"(?<=\d)(k?[mg]|[cdm]m|h|hr|min|ft|lb|[lL])(?=[014-9]|[23]\.?\d|\d(?:[cdm]m|g|in|oz|min))", r"\1 "),
-    (r"(?<![\d.,/])\d{1,3}(?: \d{3})++(?![\d/-]| \d| and\b| ?和)", lambda match: match[0].replace(" ", "")),
-    (r"(?<![\d.,])\d{1,2}(?:,\d\d)+,\d{3}(?!\d)", lambda match: match[0].replace(",", "")),
-    (r"(?<=€)(\d+),(\d\d?)(?!\d)|(?<![\d,])(\d+),(\d\d?)(?= ?€)", r"\1\3.\2\4"),
     (r"(?<![\d.])(\d+)-(?=\d/\d)", r"\1 "),
     (r"\.{3,}", "…"),
     (r"\.\.", "."),
     # The space for the answer, after a question.
     (r"(?i)(?<=[?？])\s*(?:(?:答案?|列式|ans(?:wer)?) ?[:：] ?)?(?:_{2,}|\( *\))[^\d?？]{0,12}\Z", ""),
     (r"([?!？！。])[?!？！。]+", r"\1"),
-)
-
-
-def _fractional_percent(match: re.Match[str]) -> str:
-    if int(match["top"]) >= int(match["bottom"]):  # 20/5% divides
-        return match[0]
-    value = read_numeral(match[1])[0]
-    return f"({value / 100})" if "/" in write_value(value) else f"{write_value(value)}%"
-
-
-# For after a language's own rules, which turn words into digits.
-ODD_PERCENTS = rules(
-    (rf"(?<![\d./])({DECIMAL}) ?‰", lambda match: f"{write_value(read_numeral(match[1])[0] / 10)}%"),
-    (r"(?<![\d./])((?:\d*(\()|\d+ )?(?P<top>\d+)/(?P<bottom>\d+)(?(2)\))) ?%", _fractional_percent),
 )
 
 
