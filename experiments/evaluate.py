@@ -18,7 +18,7 @@ from experiments.word_problems.outcomes import Outcome, equation
 from experiments.word_problems.solver_evaluation import evaluate_solver
 from hms_dgl.errors import SettingError, StorageError, run_command
 from hms_dgl.text.problem import LANGUAGE_NAMES
-from preprocess.datasets import CHOICES, is_file_name
+from preprocess.datasets import BENCHMARKS, CHOICES, is_mix
 from preprocess.job import load_data
 from preprocess.mathematics.selection import NAME as MATHEMATICS
 from preprocess.options import DataOptions
@@ -28,8 +28,9 @@ def main(words: list[str] | None = None) -> None:
     arguments = _command().parse_args(words)
     if arguments.clauses and not arguments.errors:
         raise SettingError("--clauses filters the list of errors: add --errors")
-    is_file = bool(arguments.dataset) and is_file_name(arguments.dataset)
-    if is_file or arguments.as_typed or arguments.folder in ("bundled", *LANGUAGE_NAMES):
+    if arguments.export and arguments.export.exists():
+        raise FileExistsError(f"{arguments.export} exists already: name a new file")
+    if _is_for_the_solver(arguments):
         evaluate_solver(arguments)
         return
     run = RunFolder(Path(arguments.folder))
@@ -47,6 +48,8 @@ def main(words: list[str] | None = None) -> None:
     if arguments.dataset:
         write_rows(folder / PREDICTIONS[split], _predict(run, split, arguments))
     outcomes = read_rows(folder / PREDICTIONS[split], Outcome)
+    if arguments.export:
+        write_rows(arguments.export, outcomes)
     if arguments.clauses:
         outcomes = [outcome for outcome in outcomes if GROUPINGS["by_clauses"].label(outcome) in arguments.clauses]
     if arguments.errors:
@@ -65,6 +68,14 @@ def main(words: list[str] | None = None) -> None:
         print(f"No plots were written: {error}", file=sys.stderr)
 
 
+def _is_for_the_solver(arguments: argparse.Namespace) -> bool:
+    """Else a run's model is scored under a published benchmark's protocol, or its stored predictions are read."""
+    name, run = arguments.dataset, RunFolder(Path(arguments.folder))
+    if arguments.as_typed or arguments.by or arguments.folder in ("bundled", *LANGUAGE_NAMES):
+        return True
+    return bool(name) and (name not in BENCHMARKS or not run.exists() or is_mix(run.config().dataset))
+
+
 def _command() -> argparse.ArgumentParser:
     command = argparse.ArgumentParser(
         prog="python -m experiments.evaluate",
@@ -74,6 +85,12 @@ def _command() -> argparse.ArgumentParser:
     command.add_argument("--as-typed", action="store_true", help="score the solver: how much it solves, and how well")
     command.add_argument("--dataset", help=f"try the model on this: {CHOICES}")
     command.add_argument("--split", choices=list(PREDICTIONS), help="by default test, if the run scored it")
+    command.add_argument(
+        "--by", action="append", default=[], metavar="COLUMN", help="score the solver by grade, kind or any column"
+    )
+    command.add_argument(
+        "--export", type=Path, metavar="FILE", help="also write every prediction to a new file of JSON Lines"
+    )
     command.add_argument("--json", action="store_true", help="print JSON in place of tables")
     command.add_argument("--errors", action="store_true", help="list the problems that it got wrong")
     command.add_argument(

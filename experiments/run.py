@@ -39,6 +39,11 @@ def main(words: list[str] | None = None) -> None:
         config = _mathematics_config(arguments, overrides, data, selection)
     else:
         data = load_data(arguments.dataset, options, arguments.folds)
+        if not len(data.folds[0].train) or not len(data.folds[0].validation):
+            raise SettingError(
+                f"{arguments.dataset} lacks a training or a validation split: it serves in a mix, or to evaluate"
+            )
+        arguments.no_test |= not len(data.folds[0].test)
         config = _word_config(arguments, overrides, data)
     split, accuracies = "validation" if arguments.no_test else "test", []
     with World.joined(hardware.device) as world:

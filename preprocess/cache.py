@@ -5,13 +5,12 @@ import hashlib
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
-from importlib import metadata
 from pathlib import Path
 
 from tqdm import tqdm
 
-import hms_dgl
 from hms_dgl.errors import StorageError
 from hms_dgl.parsers.trees import Parser
 from hms_dgl.problems.corpus import Corpus
@@ -19,19 +18,23 @@ from hms_dgl.problems.records import Record
 from hms_dgl.storage import cache_lock
 from hms_dgl.text.problem import Language
 from preprocess import shards
+from preprocess.digests import code_digest
 from preprocess.workers import in_parallel
 
 SHARD_SIZE = 1000
-_LIBRARIES = ("dgl", "text2num", "cn2an", "opencc", "rjieba")
-_PIPELINE = ["text/**/*.py", "text/**/*.toml", "expressions/*.py", "parsers/*.py"]
-_PIPELINE += ["problems/table.py", "problems/corpus.py", "graph/heterograph.py"]
+_PIPELINE = (
+    "hms_dgl/parsers/*.py",
+    "hms_dgl/problems/table.py",
+    "hms_dgl/problems/corpus.py",
+    "hms_dgl/graph/heterograph.py",
+)
 
 
 def cached_corpus(
     folder: Path, records: Sequence[Record], language: Language, parser: Parser, workers: int, typed: bool = False
 ) -> Corpus:
     """Load the shards that are sound, and build the others. An interrupted job keeps those that it finished."""
-    recipe = (shards.FORMAT_VERSION, _pipeline_digest(), language, typed, parser.name, parser.version)
+    recipe = (shards.FORMAT_VERSION, code_digest(_PIPELINE), language, typed, parser.name, parser.version)
     chunks = [records[start : start + SHARD_SIZE] for start in range(0, len(records), SHARD_SIZE)]
     stems = [folder / hashlib.sha256(repr((recipe, chunk)).encode()).hexdigest()[:20] for chunk in chunks]
     with cache_lock(folder), _without_collection():
@@ -50,14 +53,15 @@ def cached_corpus(
             for path in [*folder.glob("*.dgl"), *folder.glob("*.jsonl")]:
                 if path.with_suffix("") not in parts:
                     path.unlink()
-    return Corpus.join([parts[stem] for stem in stems])
+    return _as_drawn(Corpus.join([parts[stem] for stem in stems]), records)
 
 
-def _pipeline_digest() -> str:
-    """An edit to the code that reads text makes the cache stale, with no number to remember to raise."""
-    library = Path(hms_dgl.__file__).parent
-    code = b"".join(path.read_bytes() for pattern in _PIPELINE for path in sorted(library.glob(pattern)))
-    return hashlib.sha256(code + " ".join(map(metadata.version, _LIBRARIES)).encode()).hexdigest()
+def _as_drawn(corpus: Corpus, records: Sequence[Record]) -> Corpus:
+    """Sources and weights are no part of a shard, so that new weights need no new parses."""
+    if not any(record.source for record in records):
+        return corpus
+    pairs = zip(corpus.examples, records, strict=True)
+    return replace(corpus, examples=[replace(one, source=record.source, weight=record.weight) for one, record in pairs])
 
 
 @contextmanager

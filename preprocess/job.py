@@ -15,7 +15,8 @@ from hms_dgl.problems.corpus import Corpus
 from hms_dgl.storage import write_bytes
 from hms_dgl.text.problem import Language
 from preprocess.cache import cached_corpus
-from preprocess.datasets import Dataset, is_file_name, read_dataset
+from preprocess.corpora.dataset import Dataset
+from preprocess.datasets import is_file_name, read_dataset
 from preprocess.options import DataOptions
 from preprocess.splits import Fold, cross_validation, folds_of_twins
 
@@ -39,7 +40,7 @@ def load_data(name: str, options: DataOptions, folds: int | None = None) -> Data
     parser = choose_parser(dataset, options)
     if is_file_name(name):
         name = f"file-{hashlib.sha256(repr((Path(name).resolve(), options.columns)).encode()).hexdigest()[:12]}"
-    folder = options.cache_dir / "graphs" / f"{name}-{parser.name}"
+    folder = options.cache_dir / "graphs" / f"{Path(name).stem}-{parser.name}"
     corpus = cached_corpus(folder, dataset.records, dataset.language, parser, options.workers, dataset.typed)
     caveats = [dataset.caveat] if dataset.caveat else []
     if isinstance(parser, NoParser):

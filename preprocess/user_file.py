@@ -30,7 +30,14 @@ def read_user_file(path: Path, columns: Columns) -> tuple[Language, list[Record]
             check_scope(reading := read_typed(row.record.text))
             if gold_answer(row.record) is None:
                 raise TextError("it has no equation or answer that can be read")
-            usable.append((row.number, reading.language, row.record, _masked(reading.problem)))
+            usable.append(
+                (
+                    row.number,
+                    reading.language,
+                    replace(row.record, columns={name: row.cell(name) for name in bank.names}),
+                    _masked(reading.problem),
+                )
+            )
         except TextError as error:
             left_out[str(error)].append(row.number)
     languages = Counter(language for _, language, _, _ in usable).most_common()

@@ -66,8 +66,11 @@ class RunFolder:
         records = [*self.path.glob("training.json"), *self.path.glob("fold-*/training.json")]
         return sorted((record.parent for record in records), key=lambda fold: (len(fold.name), fold.name))
 
+    def exists(self) -> bool:
+        return (self.path / "config.json").is_file()
+
     def config(self) -> RunConfig:
-        if not (self.path / "config.json").is_file():
+        if not self.exists():
             raise StorageError(f"{self.path} is not a run's folder: it has no config.json")
         with _fields_of(self.path / "config.json") as content:
             return RunConfig(**{name: content[name] for name in RunConfig.__annotations__ if name in content})

@@ -3,6 +3,7 @@
 import hashlib
 import re
 import shlex
+from array import array
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -95,4 +96,5 @@ def digest_of(corpus: Corpus) -> str:
     for name in sorted(graphs.words):
         digest.update(graphs.words[name].tobytes())
     digest.update(graphs.clause_words.counts.tobytes())
+    digest.update(array("d", [example.weight for example in corpus.examples if example.source]))
     return digest.hexdigest()[:12]

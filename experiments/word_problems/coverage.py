@@ -1,4 +1,4 @@
-"""Score the solver as users meet it: from typed text, with its refusals and its confidence."""
+"""How much the solver calls `solved`, and how often it is then right."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -17,8 +17,16 @@ THRESHOLDS = (0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.98)
 _BINS = 10
 
 
-def agrees(solution: Solution, problem: Record) -> bool:
-    return solution.exact is not None and to_example(problem, Problem((), ())).is_answered_by(Fraction(solution.exact))
+def agrees(solution: Solution, record: Record, problem: Problem) -> bool:
+    return solution.exact is not None and to_example(record, problem, typed=True).is_answered_by(
+        Fraction(solution.exact)
+    )
+
+
+def shares(solutions: Sequence[Solution], right: Sequence[bool]) -> dict[str, Any]:
+    """The accuracy, the share that is `solved`, and the accuracy among those."""
+    hits, solved = np.array(right), np.array([solution.status == "solved" for solution in solutions])
+    return {**_part(hits, np.ones_like(hits)), "solved": _part(hits, solved)}
 
 
 def coverage(solutions: Sequence[Solution], right: Sequence[bool]) -> dict[str, Any]:
@@ -26,9 +34,8 @@ def coverage(solutions: Sequence[Solution], right: Sequence[bool]) -> dict[str, 
     hits, confidence = np.array(right), np.array([solution.confidence or 0 for solution in solutions])
     statuses = Counter(solution.status for solution in solutions)
     return {
-        **_part(hits, np.ones_like(hits)),
+        **shares(solutions, right),
         "statuses": {status: statuses[status] for status in ("solved", "unsure", "refused")},
-        "solved": _part(hits, np.array([solution.status == "solved" for solution in solutions])),
         "calibration_error": calibration_error(confidence, hits),
         # A text that the calibration does not cover stays at or under 0.5, and is unsure at any threshold.
         "by_threshold": {str(limit): _part(hits, confidence >= max(limit, 0.501)) for limit in THRESHOLDS},
@@ -45,11 +52,26 @@ def _part(hits: np.ndarray, chosen: np.ndarray) -> dict[str, Any]:
     return accuracy_of(hits[chosen].tolist()) | {"share": float(chosen.mean())}
 
 
+def _right(part: dict[str, Any]) -> str:
+    if not part["count"]:
+        return f"{'-':>9}{'':>16}"
+    low, high = part["interval"]
+    return f"{part['accuracy']:>9.1%}{f'{100 * low:.1f} - {100 * high:.1f}':>16}"
+
+
+def column_table(column: str, groups: dict[str, dict[str, Any]]) -> str:
+    width, right = max(16, len(column), *map(len, groups)) + 2, f"{'right':>9}{'95% interval':>16}"
+    lines = ["", f"{column:<{width}}{'problems':>9}{right}{'solved':>9}{right}"]
+    for label, group in groups.items():
+        solved = f"{group['solved']['share']:>9.1%}{_right(group['solved'])}"
+        lines.append(f"{label or '(none)':<{width}}{group['count']:>9,}{_right(group)}{solved}")
+    return "\n".join(lines)
+
+
 def coverage_table(scores: dict[str, Any]) -> str:
     rows = {f"confidence {float(limit):.0%}+": part for limit, part in scores["by_threshold"].items()}
-    lines = [f"{'':<18}{'problems':>9}{'of all':>9}{'right':>9}"]
+    lines = [f"{'':<18}{'problems':>9}{'of all':>9}{'right':>9}{'95% interval':>16}"]
     for label, part in (rows | {"solved": scores["solved"], "all": scores}).items():
-        right = "-" if part["accuracy"] is None else f"{part['accuracy']:.1%}"
-        lines.append(f"{label:<18}{part['count']:>9,}{part['share']:>9.1%}{right:>9}")
+        lines.append(f"{label:<18}{part['count']:>9,}{part['share']:>9.1%}{_right(part)}")
     statuses = ", ".join(f"{count:,} {status}" for status, count in scores["statuses"].items())
     return "\n".join([*lines, "", f"{statuses}; calibration error {scores['calibration_error']:.3f}"])

@@ -3,17 +3,21 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from itertools import islice
 
 import numpy as np
 
 from hms_dgl.errors import ExpressionError, TextError
+from hms_dgl.expressions.alignment import to_template
 from hms_dgl.expressions.equations import read_equation
 from hms_dgl.expressions.keys import TOLERANCE, read_key
-from hms_dgl.expressions.templates import Template, copying, to_template
+from hms_dgl.expressions.restating import restated
+from hms_dgl.expressions.templates import Template, copying
 from hms_dgl.expressions.tree import evaluate
 from hms_dgl.parsers.trees import Parser
 from hms_dgl.problems.indices import Indices, Runs
+from hms_dgl.problems.labels import meant_expression, meant_key, stated_answer
 from hms_dgl.problems.records import Record
 from hms_dgl.problems.table import GraphTable
 from hms_dgl.text.implied import FAMILIES, with_implied
@@ -34,6 +38,8 @@ class Example:
     fault: str = ""  # why the equation cannot be read
     key: str = ""  # then, the stated answer as it is written
     implied: tuple[Quantity, ...] = ()  # what its words imply, which only some models take as quantities
+    source: str = ""  # in a mix, the data set that it came from
+    weight: float = 1.0  # how often an epoch draws it, on average
 
     def is_answered_by(self, value: Fraction) -> bool:
         """With no equation at all, the key may be rounded, or have a remainder."""
@@ -64,7 +70,7 @@ class Corpus:
         """`typed` texts are read as the solver reads them. Others are tidy already, as a published data set's are."""
         problems = [read_record(record, language, typed) for record in records]
         examples = [
-            replace(to_example(record, problem), implied=implied_by(problem, language))
+            to_example(record, problem, typed, implied_by(problem, language))
             for record, problem in zip(records, problems, strict=True)
         ]
         return cls.parsed(language, examples, problems, parser)
@@ -112,14 +118,20 @@ def read_record(record: Record, language: Language, typed: bool) -> Problem:
         raise TextError(f"problem {record.id}: {error}") from error
 
 
-def to_example(record: Record, problem: Problem) -> Example:
+def to_example(record: Record, problem: Problem, typed: bool = False, implied: tuple[Quantity, ...] = ()) -> Example:
+    """The labels of a `typed` problem are read in the light of its text. A published benchmark's stand as they are."""
+    example = partial(
+        Example, record.id, record.text, problem.quantities, implied=implied, source=record.source, weight=record.weight
+    )
     try:
         expression = read_equation(record.equation)
     except ExpressionError as error:
         fault = str(error) if record.equation.strip() else NO_EQUATION
-        return Example(record.id, record.text, problem.quantities, None, _stated_answer(record), fault, record.answer)
-    template = to_template(expression, problem.quantities)
-    return Example(record.id, record.text, problem.quantities, template, evaluate(expression))
+        key = meant_key(record, problem) if typed else record.answer
+        return example(None, stated_answer(replace(record, answer=key)), fault, key)
+    if typed:
+        expression = restated(meant_expression(expression, record, problem), problem.quantities + implied)
+    return example(to_template(expression, problem.quantities), evaluate(expression))
 
 
 def gold_answer(record: Record) -> Fraction | None:
@@ -127,11 +139,4 @@ def gold_answer(record: Record) -> Fraction | None:
     try:
         return evaluate(read_equation(record.equation))
     except ExpressionError:
-        return _stated_answer(record)
-
-
-def _stated_answer(record: Record) -> Fraction | None:
-    try:
-        return read_key(record.answer).values[0]
-    except TextError:
-        return None
+        return stated_answer(record)

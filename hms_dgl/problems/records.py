@@ -5,7 +5,7 @@ import io
 import json
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from fractions import Fraction
 from functools import wraps
 from pathlib import Path
@@ -27,9 +27,13 @@ class Record:
     text: str
     equation: str
     answer: str
+    _: KW_ONLY  # the rest say nothing of how it is read, so they are no part of the cache's keys
+    source: str = field(default="", repr=False)  # in a mix, the data set that it came from
+    weight: float = field(default=1.0, repr=False)  # how often an epoch draws it, on average
+    columns: dict[str, str] = field(default_factory=dict, repr=False, compare=False)  # such as its grade and kind
 
 
-def _reader(rows: Callable[[str], Iterator[Record]]) -> Callable[[Path], list[Record]]:
+def reader(rows: Callable[[str], Iterator[Record]]) -> Callable[[Path], list[Record]]:
     @wraps(rows)
     def read(path: Path) -> list[Record]:
         try:
@@ -51,42 +55,56 @@ def json_objects(content: str) -> Iterator[dict[str, Any]]:
         yield from value if isinstance(value, list) else [value]
 
 
-@_reader
+@reader
 def read_segmented(content: str) -> Iterator[Record]:
     """Math23K, and MAWPS in Math23K's form."""
     for row in json_objects(content):
         yield Record(str(row["id"]), row["segmented_text"], row["equation"], str(row.get("ans", "")))
 
 
-@_reader
+@reader
 def read_original(content: str) -> Iterator[Record]:
     """Math23K before it was segmented."""
     for row in json_objects(content):
         yield Record(str(row["id"]), row["original_text"], row["equation"], str(row.get("ans", "")))
 
 
-@_reader
+@reader
 def read_json_lines(content: str) -> Iterator[Record]:
     for row in json_objects(content):
         yield Record(str(row["id"]), row["text"], row["equation"], str(row["answer"]))
 
 
-@_reader
+@reader
+def read_mawps(content: str) -> Iterator[Record]:
+    """MAWPS in its own form, with its texts as they were typed."""
+    for row in json_objects(content):
+        yield Record(str(row["iIndex"]), row["sQuestion"].strip(), row["lEquations"][0], str(row["lSolutions"][0]))
+
+
+@reader
 def read_asdiv(content: str) -> Iterator[Record]:
     for problem in ElementTree.fromstring(content).iter("Problem"):
         fields = {child.tag: (child.text or "").strip() for child in problem}
         # The result is dropped, as it may be a quotient and remainder (200/28=7 r4), and so is the answer's unit.
         equation, answer = fields["Formula"].partition("=")[0], fields["Answer"].partition(" (")[0]
-        yield Record(problem.attrib["ID"], f"{fields['Body']} {fields['Question']}", equation, answer)
+        text, columns = (
+            f"{fields['Body']} {fields['Question']}",
+            {"grade": problem.get("Grade", ""), "kind": fields.get("Solution-Type", "")},
+        )
+        yield Record(problem.attrib["ID"], text, equation, answer, columns=columns)
 
 
-@_reader
+@reader
 def read_svamp(content: str) -> Iterator[Record]:
     for row in json_objects(content):
-        yield joined_question(Record(row["ID"], row["Question"], row["Equation"], str(row["Answer"])), row["Body"])
+        record = Record(
+            row["ID"], row["Question"], row["Equation"], str(row["Answer"]), columns={"kind": row.get("Type", "")}
+        )
+        yield joined_question(record, row["Body"])
 
 
-@_reader
+@reader
 def read_masked_csv(content: str) -> Iterator[Record]:
     """SVAMP's training file."""
     for index, row in enumerate(csv.DictReader(io.StringIO(content))):

@@ -5,9 +5,10 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from hms_dgl.errors import ExpressionError
+from hms_dgl.expressions.alignment import to_template
 from hms_dgl.expressions.equations import read_answer, read_equation
 from hms_dgl.expressions.operators import OPERATORS
-from hms_dgl.expressions.templates import fill, to_template
+from hms_dgl.expressions.templates import fill
 from hms_dgl.expressions.tree import Number, Operation, evaluate, to_infix
 from hms_dgl.text.reader import read_problem
 

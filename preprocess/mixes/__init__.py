@@ -1,0 +1,1 @@
+"""Data sets that are declared as a weighted mix of others."""
