@@ -50,9 +50,47 @@ _FAST = _STUDY | {
 _PORTABLE = _FAST | {"relations": False, "unparsed": 0.5}
 
 # For a model that is trained already, and must not forget.
-_TUNE = _PORTABLE | {"epochs": 12, "learning_rate": 0.002, "muon_rate": 0.003, "warmup_steps": 10, "answer_rounds": 2}
+_TUNE = _PORTABLE | {
+    "spoiling": 0.05,
+    "epochs": 12,
+    "learning_rate": 0.002,
+    "muon_rate": 0.003,
+    "warmup_steps": 10,
+    "answer_rounds": 2,
+}
 
 _BEST = _FAST | {"pretrained": "auto"}
+
+# The bundled models' recipe, written out so that it stays when another preset changes.
+_BUNDLED: dict[str, Any] = {
+    "hidden": 256,
+    "layers": 2,
+    "operators": "+ - * / ^ floor ceil mod min max gcd lcm roundto",
+    "implied": "units coins calendar bodies lists times multiples shapes places ordinals",
+    "abstains": True,
+    "word_dropout": 0.08,
+    "encoder_dropout": 0.2,
+    "dropout": 0.15,
+    "min_word_count": 3,
+    "min_constant_count": 15,
+    "word2vec": False,
+    "spelling": True,
+    "number_features": True,
+    "matches": True,
+    "plausibility": 1.5,
+    "role_loss": 1.0,
+    "epochs": 20,
+    "batch_size": 128,
+    "optimiser": "muon",
+    "learning_rate": 0.008,
+    "adam_beta2": 0.98,
+    "weight_decay": 0.05,
+    "clip": 1.0,
+    "schedule": "trapezoid",
+    "warmup_steps": 60,
+    "reversal": 0.15,
+    "spoiling": 0.05,
+}
 
 PRESETS: dict[str, dict[str, Any]] = {
     "paper": {},
@@ -61,6 +99,7 @@ PRESETS: dict[str, dict[str, Any]] = {
     "best": _BEST,
     "portable": _PORTABLE,
     "tune": _TUNE,
+    "bundled": _BUNDLED,
 }
 
 # Schlag et al. (2019): a million steps.
@@ -85,6 +124,7 @@ CHARACTER_PRESETS: dict[str, dict[str, Any]] = {
 _FOR_WORD_PROBLEMS = {
     "pretrained_rate",
     "reversal",
+    "spoiling",
     "unparsed",
     "answer_rounds",
     "round_epochs",

@@ -22,8 +22,10 @@ from experiments.word_problems.reversal import every_reversal
 from experiments.word_problems.rounds import Rounds, training_split
 from experiments.word_problems.start import Start
 from experiments.word_problems.task import new_model, predict
+from hms_dgl.models.base import Model
 from hms_dgl.networks.stored import Origin
 from hms_dgl.problems.corpus import Corpus
+from hms_dgl.search.prediction import is_right
 from hms_dgl.solving import confidence
 from hms_dgl.solving.familiarity import Familiarity
 from preprocess.job import Data
@@ -87,11 +89,19 @@ class Experiment:
             folder, label
         )
         if self.world.writes:
+            if self.start and self._accuracy(self.start.model, validation) >= self._accuracy(model, validation):
+                self.world.say("Training did not beat the starting weights on validation data, so those are kept.")
+                model = self.start.model
+                if self.start.calibration:
+                    self.start.calibration.save(folder)
             model.settle(validation, partial(predict, model, hardware=self.hardware))
             seen = sorted(set(fingerprints(training)))
             record = TrainingRecord(learning.history, self.hardware.usage(self.world.size), seen, learning.recovered)
             origin = Origin(config.model, corpus.language, config.parser, config.parser_version)
             finish_training(folder, model, origin, record)
+
+    def _accuracy(self, model: Model, problems: Corpus) -> float:
+        return sum(map(is_right, predict(model, problems, self.hardware), problems.examples)) / len(problems)
 
     def _all_that_is_read(self) -> Iterator[Corpus]:
         """The same for every fold, so that the folds share what is cached."""
@@ -101,9 +111,11 @@ class Experiment:
             yield from every_reversal(self.data.corpus.select(trained))
 
     def _calibrate(self, number: int, folder: Path) -> None:
-        fold, unparsed = self.data.folds[number - 1], bool(self.config.settings()[1].unparsed)
-        familiarity = Familiarity.learn(self.data.corpus.select(fold.train).graphs)
-        if self.start and self.start.familiarity:
-            familiarity |= self.start.familiarity
-        model = load_for(self.data.corpus, folder, self.config.model, self.hardware, self.cache_dir)
-        calibrate(folder, model, familiarity, self.data.corpus.select(fold.validation), self.hardware, unparsed)
+        fold, corpus = self.data.folds[number - 1], self.data.corpus
+        familiarity = Familiarity.learn(corpus.select(fold.train).graphs)
+        earlier = self.start.calibration if self.start else None
+        if earlier:
+            familiarity |= earlier.familiarity
+        model = load_for(corpus, folder, self.config.model, self.hardware, self.cache_dir)
+        settings = self.config.settings()[1]
+        calibrate(model, familiarity, corpus.select(fold.validation), settings, self.hardware, earlier).save(folder)

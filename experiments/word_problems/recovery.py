@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from experiments.training.hardware import Hardware
 from experiments.word_problems.task import in_batches, predict
-from hms_dgl.expressions.reaching import expressions_reaching, meaning_of
+from hms_dgl.expressions.reaching import expressions_reaching, is_sound_working, meaning_of
 from hms_dgl.expressions.templates import Template
 from hms_dgl.models.base import Model
 from hms_dgl.problems.corpus import Corpus, Example
@@ -42,12 +42,18 @@ class Recovery:
         """The beam first. Where it misses, the bounded search, whose finds the model scores."""
         examples, found = self.problems.examples, []
         for example, beam in zip(examples, predict(model, self.problems, hardware), strict=True):
-            found.append({one.template: one.score for one in beam if is_right([one], example)})
+            found.append(
+                {
+                    one.template: one.score
+                    for one in beam
+                    if is_right([one], example) and is_sound_working(one.template, example.quantities)
+                }
+            )
         missed = [problem for problem, own in enumerate(found) if not own]
         candidates = [
             (problem, template)
             for problem in tqdm(missed, "Searching for equations", delay=5, mininterval=10, leave=False)
-            for template in self._search(problem)
+            for template in self._search(problem, model.known_operators)
             if not model.obstacle(with_template(examples[problem], template))
         ]
         for (problem, template), loss in zip(candidates, self._losses(model, candidates, hardware), strict=True):
@@ -55,11 +61,13 @@ class Recovery:
                 found[problem][template] = -loss
         return list(map(_decided, found, examples))
 
-    def _search(self, problem: int) -> list[Template]:
+    def _search(self, problem: int, operators: Sequence[str]) -> list[Template]:
         if problem not in self._searched:
             example = self.problems.examples[problem]
             answer = example.answer or Fraction(0)
-            self._searched[problem] = expressions_reaching(answer, example.quantities, _CONSTANTS, _CANDIDATES)
+            self._searched[problem] = expressions_reaching(
+                answer, example.quantities, _CONSTANTS, _CANDIDATES, operators
+            )
         return self._searched[problem]
 
     def _losses(self, model: Model, candidates: Sequence[tuple[int, Template]], hardware: Hardware) -> list[float]:

@@ -10,7 +10,6 @@ from hms_dgl.networks.stored import Origin
 from hms_dgl.settings import Settings
 from hms_dgl.solving.confidence import Calibration
 from hms_dgl.solving.defaults import model_folder
-from hms_dgl.solving.familiarity import Familiarity
 from hms_dgl.storage import sha256_of
 from hms_dgl.text.problem import LANGUAGE_NAMES, Language
 
@@ -20,7 +19,7 @@ class Start:
     model: Model
     origin: Origin
     digest: str
-    familiarity: Familiarity | None
+    calibration: Calibration | None
 
     @classmethod
     def load(cls, name: str, language: Language, trusted: str) -> "Start":
@@ -33,7 +32,7 @@ class Start:
             model,
             origin,
             sha256_of(folder / "model.safetensors")[:12],
-            calibration.familiarity if calibration else None,
+            calibration,
         )
 
     def settings(self) -> Settings:

@@ -13,8 +13,11 @@ from experiments.training.batching import loaded, ordered_batches
 from experiments.training.hardware import Hardware
 from experiments.training.settings import TrainingSettings
 from experiments.training.world import World
-from experiments.word_problems.reversal import with_reversals
+from experiments.word_problems.editing import with_edits
+from experiments.word_problems.reversal import reversal
+from experiments.word_problems.spoiling import spoiled
 from hms_dgl.errors import DataError
+from hms_dgl.expressions.templates import NO_ANSWER
 from hms_dgl.models.base import Model
 from hms_dgl.models.ensemble import Ensemble, sharing
 from hms_dgl.models.registry import find_model
@@ -34,14 +37,15 @@ class WordProblems:
             raise DataError(f"no training problem can be used; the first: {model.obstacle(training.examples[0])}")
         self.training = training.select(usable)
         self.lengths = self.training.graphs.problem_words.counts
-        self.weights = np.ones(len(usable))
+        self.weights = np.array([example.weight for example in self.training.examples], dtype=np.float64)
+        self._spoiling = settings.spoiling * (not model.obstacle(replace(training.examples[0], template=(NO_ANSWER,))))
         self._model, self._validation, self._settings = model, validation, settings
 
     def batch(self, examples: Indices) -> Any:
         problems = self.training.select(examples)
         chance = random.Random(examples.tobytes())  # the run's seed and the epoch decide the batch
-        if self._settings.reversal:
-            problems = with_reversals(problems, self._settings.reversal, chance)
+        for edit, share in ((reversal, self._settings.reversal), (spoiled, self._spoiling)):
+            problems = with_edits(problems, edit, share, chance) if share else problems
         if self._settings.unparsed:
             chosen = np.array([chance.random() < self._settings.unparsed for _ in examples])
             problems = replace(problems, graphs=problems.graphs.without_parses(chosen))

@@ -15,6 +15,7 @@ from hms_dgl.text.numerals import write_value
 from hms_dgl.text.problem import Quantity
 
 Template = tuple[str, ...]
+NO_ANSWER = "none"  # a symbol that stands alone, for a problem that cannot be answered
 _Result = TypeVar("_Result")
 
 

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from hms_dgl.errors import StorageError
 from hms_dgl.expressions.roles import roles_of
-from hms_dgl.expressions.templates import Template
+from hms_dgl.expressions.templates import NO_ANSWER, Template
 from hms_dgl.graph.layout import Layout
 from hms_dgl.models.base import Model
 from hms_dgl.models.decoder import Decoder, Memory
@@ -71,7 +71,7 @@ class Hms(Model):
 
     @classmethod
     def prepare(cls, settings: HmsSettings, training: Corpus) -> Self:
-        constants = common_constants(training, settings)
+        constants = common_constants(training, settings) + [NO_ANSWER] * settings.abstains
         settings = settings.model_copy(update={"pretrained": full_name(settings.pretrained, training.language)})
         model = cls(settings, Vocabulary.count(training, settings), constants, Plausibility.learn(training.examples))
         if model.pretrained:

@@ -17,6 +17,7 @@ class HmsSettings(WordSettings):
         default=" ".join(PAPER_OPERATORS), description=f"those it can write, of {' '.join(OPERATORS)}"
     )
     implied: str = Field(default="", description=f"values that it may copy, from {' '.join(FAMILIES)}")
+    abstains: bool = Field(default=False, description="give probability to there being no answer; see spoiling")
     plausibility: float = Field(default=0.0, ge=0, description="weight of an answer's plausibility in ranking the beam")
     role_loss: float = Field(default=0.0, ge=0, description="weight of the loss on each quantity's role; 0 for none")
     role_ranking: float = Field(default=0.4, ge=0, description="with that loss, the roles' weight in ranking the beam")

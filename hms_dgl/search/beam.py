@@ -15,7 +15,7 @@ import numpy as np
 
 from hms_dgl.errors import ExpressionError
 from hms_dgl.expressions.operators import OPERATORS, apply
-from hms_dgl.expressions.templates import Template, slot
+from hms_dgl.expressions.templates import NO_ANSWER, Template, slot
 from hms_dgl.search.network import Encoded, Vectors
 from hms_dgl.search.prediction import Prediction
 from hms_dgl.text.problem import Quantity
@@ -75,7 +75,7 @@ class BeamSearch:
         self._network, self._width, self._max_symbols = network, width, max_symbols
         self._generated_count = len(generated)
         self._symbols = [*generated, *map(slot, range(max(map(len, quantities))))]
-        constants = [None if symbol in OPERATORS else Fraction(symbol) for symbol in generated]
+        constants = [None if symbol in (*OPERATORS, NO_ANSWER) else Fraction(symbol) for symbol in generated]
         self._values = [[*constants, *(quantity.value for quantity in own)] for own in quantities]
         self._first_quantities = list(accumulate(map(len, quantities), initial=0))
         self._vectors = _Table(network.symbols)
@@ -123,6 +123,8 @@ class BeamSearch:
     def _extend(self, parent: _Hypothesis, problem: int, column: int, score: float) -> _Hypothesis | None:
         """The parent with one more symbol, unless that makes it too long or leaves it without a value."""
         template, value = (*parent.template, self._symbols[column]), self._values[problem][column]
+        if template[-1] == NO_ANSWER:  # it only takes probability from the expressions
+            return None
         if value is None:
             fits = len(template) + parent.gaps + 1 <= self._max_symbols
             return _Hypothesis(template, score, parent.gaps + 1, parent.open) if fits else None

@@ -13,6 +13,7 @@ class Prediction:
     value: Fraction
     log_probability: float
     bonus: float = 0.0  # what the ranking adds for evidence that the search did not have
+    by_member: tuple[float, ...] = ()  # in an ensemble, its probability under each member
 
     @property
     def score(self) -> float:

@@ -60,12 +60,14 @@ def pooled(beams: Sequence[list[Prediction]]) -> list[Prediction]:
     for beam in beams:
         for prediction in beam:
             found[prediction.template].append(prediction)
+    chances = [{one.template: math.exp(one.log_probability) for one in beam} for beam in beams]
 
     def mean(logarithms: list[float]) -> float:
         return float(np.logaddexp.reduce(logarithms)) - math.log(len(beams))
 
     means = []
-    for same in found.values():
+    for template, same in found.items():
         probability, score = mean([one.log_probability for one in same]), mean([one.score for one in same])
-        means.append(replace(same[0], log_probability=probability, bonus=score - probability))
+        by_member = tuple(own.get(template, 0.0) for own in chances)
+        means.append(replace(same[0], log_probability=probability, bonus=score - probability, by_member=by_member))
     return by_answer(means)

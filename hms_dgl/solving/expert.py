@@ -17,7 +17,8 @@ from hms_dgl.parsers.choice import find_parser
 from hms_dgl.parsers.trees import NoParser, Parser
 from hms_dgl.problems.corpus import Corpus, Example, implied_by
 from hms_dgl.search.prediction import Prediction
-from hms_dgl.solving.confidence import Calibration, shares
+from hms_dgl.solving.confidence import Calibration
+from hms_dgl.solving.evidence import shares
 from hms_dgl.solving.explanation import Explanation, explain
 from hms_dgl.solving.solution import Alternative, FoundQuantity, Solution, as_number
 from hms_dgl.text.problem import Problem
@@ -62,6 +63,7 @@ class Expert:
         confidence, doubt = (
             self._calibration.judge(corpus, place, beam) if self._calibration else (share, _UNCALIBRATED)
         )
+        doubt = str(doubt or "")
         if reading.doubtful:
             doubt = f"'{reading.doubtful[0]}' may not be read as it was meant"
         elif term := beyond_arithmetic(reading):

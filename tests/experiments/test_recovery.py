@@ -5,7 +5,8 @@ from itertools import product
 import pytest
 
 from experiments.word_problems.recovery import Recovery
-from hms_dgl.expressions.reaching import expressions_reaching, meaning_of, value_of
+from hms_dgl.expressions.operators import OPERATORS
+from hms_dgl.expressions.reaching import expressions_reaching, is_sound_working, meaning_of, value_of
 from hms_dgl.expressions.templates import fill
 from hms_dgl.expressions.tree import to_infix
 from hms_dgl.problems.corpus import NO_EQUATION
@@ -51,3 +52,20 @@ def test_a_problem_is_recovered_ambiguous_or_unused(beam):
     found = Recovery(hidden).attempt(model, CPU)
     assert [one.state for one in found] == ["recovered", "ambiguous", "unused"]
     assert found[0].template == ("-", "#0", "#1")
+
+
+def test_the_search_ends_in_the_operators_that_it_is_given():
+    def best(text, answer):
+        quantities = read_problem(text, "en").quantities
+        return to_infix(fill(expressions_reaching(Fraction(answer), quantities, (), 1, list(OPERATORS))[0], quantities))
+
+    assert best("131 and 20", 7) == "ceil(131 / 20)"
+    assert best("131 and 20", 11) == "mod(131, 20)"
+    assert best("180 and 126", 18) == "gcd(180, 126)"
+    assert best("500 , 83 and 12", 34) == "floor((500 - 83) / 12)"
+
+
+@pytest.mark.parametrize(("equation", "is_sound"), [("39+45-42", True), ("39-42+45", False), ("39+42-42", False)])
+def test_a_working_has_no_negative_or_idle_step(equation, is_sound):
+    (example,) = unparsed([("39 , 42 and 45", equation)]).examples
+    assert is_sound_working(example.template, example.quantities) == is_sound

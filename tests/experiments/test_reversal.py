@@ -3,7 +3,8 @@ from fractions import Fraction
 
 import pytest
 
-from experiments.word_problems.reversal import every_reversal, with_reversals
+from experiments.word_problems.editing import with_edits
+from experiments.word_problems.reversal import every_reversal, reversal
 from hms_dgl.expressions.templates import fill
 from hms_dgl.expressions.tree import evaluate, to_infix
 from hms_dgl.parsers.trees import NoParser
@@ -14,7 +15,7 @@ from tests.support import batch_of, tiny_model, unparsed
 
 def variants(text, equation, language):
     corpus = Corpus.build([Record("0", text, equation, "")], language, NoParser())
-    examples = [with_reversals(corpus, 1, random.Random(seed)).examples[0] for seed in range(12)]
+    examples = [with_edits(corpus, reversal, 1, random.Random(seed)).examples[0] for seed in range(12)]
     return {one.text: to_infix(fill(one.template, one.quantities)) for one in examples}
 
 
@@ -43,11 +44,11 @@ def test_chinese():
 )
 def test_what_cannot_be_reversed_is_kept(text, equation):
     corpus = unparsed([(text, equation)])
-    assert with_reversals(corpus, 1, random.Random(0)) is corpus
+    assert with_edits(corpus, reversal, 1, random.Random(0)) is corpus
 
 
 def test_each_reversal_gives_a_quantity_of_its_original(sample):
-    changed, originals = with_reversals(sample, 0.5, random.Random(0)), {one.id: one for one in sample.examples}
+    changed, originals = with_edits(sample, reversal, 0.5, random.Random(0)), {one.id: one for one in sample.examples}
     assert sorted(one.id for one in changed.examples) == sorted(originals)
     reversals = [one for one in changed.examples if one != originals[one.id]]
     assert Fraction(1, 5) < len(reversals) / len(sample) < Fraction(3, 5)
@@ -59,7 +60,7 @@ def test_each_reversal_gives_a_quantity_of_its_original(sample):
 
 
 def test_every_reversal_is_all_that_chance_can_make(varied):
-    drawn = {one.text for seed in range(40) for one in with_reversals(varied, 1, random.Random(seed)).examples}
+    drawn = {one.text for seed in range(40) for one in with_edits(varied, reversal, 1, random.Random(seed)).examples}
     listed = {one.text for part in every_reversal(varied) for one in part.examples}
     assert listed
     assert listed == drawn - {one.text for one in varied.examples}

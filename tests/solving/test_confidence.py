@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import torch
 
+from experiments.word_problems.calibrating import fit
 from experiments.word_problems.coverage import calibration_error, coverage
 from hms_dgl.parsers.trees import NoParser
 from hms_dgl.problems.corpus import Corpus
@@ -26,10 +27,19 @@ def test_calibration_undoes_a_model_s_overconfidence(sample, tmp_path):
     chance, problems = random.Random(0), sample.select(np.arange(4000) % len(sample))
     shares = [1 / (1 + math.exp(-chance.uniform(0, 7))) for _ in range(len(problems))]
     right = [chance.random() < 1 / (1 + math.sqrt((1 - share) / share)) for share in shares]
-    Calibration.fit(Familiarity.learn(sample.graphs), problems, list(map(beam, shares)), right).save(tmp_path)
+    fit(Familiarity.learn(sample.graphs), problems, list(map(beam, shares)), right).save(tmp_path)
     for odds in (1.5, 9, 100):
         confidence, _ = Calibration.load(tmp_path).judge(problems, 0, beam(odds / (odds + 1)))
         assert confidence == pytest.approx(1 / (1 + odds**-0.5), abs=0.06)
+
+
+@pytest.mark.parametrize(("count", "stated", "is_kept"), [(30, 0.1, True), (600, 0.1, False), (600, 0.8, True)])
+def test_an_earlier_calibration_stands_unless_the_rows_improve_on_it(sample, count, stated, is_kept):
+    familiarity, problems = Familiarity.learn(sample.graphs), sample.select(np.arange(count) % len(sample))
+    earlier, chance = Calibration(familiarity, {}, math.log(stated / (1 - stated)), {}), random.Random(0)
+    right = [chance.random() < 0.8 for _ in range(count)]
+    confidence, _ = fit(familiarity, problems, [beam(0.9)] * count, right, earlier).judge(problems, 0, beam(0.9))
+    assert confidence == (pytest.approx(stated) if is_kept else pytest.approx(0.8, abs=0.1))
 
 
 def test_strange_words_orders_and_questions_are_noticed(sample):
