@@ -33,6 +33,11 @@ class Outline:
     def word_at(self, offset: int) -> int:
         return bisect_right(self.starts, offset) - 1
 
+    def typed(self, start: int, end: int) -> str:
+        """That stretch, with a short form's capitals: mL."""
+        word = self.words[self.word_at(start)]
+        return word if word.lower() == self.text[start:end] and len(word) < 3 else self.text[start:end]
+
 
 class Mention(NamedTuple):
     unit: Unit
@@ -51,6 +56,8 @@ def find_mentions(outline: Outline) -> Iterator[Mention]:
             yield Mention(units()[str(match.lastgroup)], "rate", match.start(), *match.span())
         elif not rules.unless.match(text, match.start("unit")) and (unit := _meaning(spelling, text, rules)):
             role = next(role for role in rules.roles if match[role])
+            if role == "part":  # half an hour, or $12 an hour
+                role = "amount" if outline.numbers[outline.word_at(match.start())].kind == "fraction" else "rate"
             if not (role == "amount" and unit.name == "year" and _is_date(outline, match.start())):
                 yield Mention(unit, role, match.start(), *match.span("unit"))
 

@@ -22,6 +22,11 @@ class Unit:
     size: Fraction = field(repr=False)
     spellings: dict[Language, tuple[str, ...]] = field(repr=False)  # the usual short form is first
 
+    @property
+    def is_thing(self) -> bool:
+        """A coin or a cup may be counted as well as measured with."""
+        return self.system == "coin" or self.name == "cup"
+
 
 def find_unit(spelling: str, kind: str | None = None) -> Unit | None:
     """The unit that `Feet`, `sq. cm`, `cm²`, `$` or `公斤` usually means; or the one of that kind, as for 分."""
