@@ -45,6 +45,11 @@ _LABEL = WORDS.pattern(
     r"(?:(?<=[^排数是]第)|(?<=\A第))\d{1,3}(?![\d.，,．。]|@row)|\d(?=年级|\(\d\)班)|\(\d\d?\)(?=班)|(?<=[初高级])\d(?=班)"
     r"|(?<=星期)\d(?!\d)|\d\d?(?=月份)|(?<=双)1[12](?!\d)|\d{1,3}(?=号[楼线车仓池箱桌选运])"
 )
+_YEAR = re.compile("[一二][零一二三四五六七八九]{3}(?=年)")
+_LOOSE_ENDING = re.compile(rf"{MEASURE}(?<![第月行排号年])[1-9一二三四五六七八九]{_STOP}")
+_COMPOUND = WORDS.pattern(rf"@larger_unit零?[\d二两三四五六七八九十百]+@smaller_unit(?![钱之])")
+# Most numbers are digits before a measure word that nothing is added to, and need no more thought.
+_ORDINARY = re.compile(rf"(?<!第)(?<!星期)\d+(?:\.\d\d?)?(?={MEASURE}(?![{_NUMERALS}半之]))")
 _ROW = WORDS.pattern("@row")
 _HALF_MORE = WORDS.pattern(r"(?:个|(@halved))半(?![径圆价])")
 _SMALL = r"([\d零一二两三四五六七八九])"
@@ -52,13 +57,13 @@ _CHANGE_OF_MONEY = re.compile(
     rf"[元块]零?(?:{_SMALL}[角毛](?![形板尺巾线])(?:{_SMALL}(?:分|(?={_STOP})))?|{_SMALL}分(?!钟))钱?"
 )
 _LAST_DIGITS = re.compile(
-    rf"([元块米毛角])(\d\d?|零?[一二三四五六七八九]{{1,2}}?)(?=(?P<clear>{_STOP}|钱|[一每]{MEASURE}|[的高长买])|(?![{_NUMERALS}%/(:：共]|{MEASURE}|[a-z*+=半起]))"
+    rf"([元块米毛角])(\d\d?|零?[一二三四五六七八九]{{1,2}}?)(?=(?P<clear>{_STOP}|钱|[一每]{MEASURE}|[的高长买])|(?![{_NUMERALS}%/(:：共]|{MEASURE}|[a-z*+=半起角]))"
 )
 _DOZEN = WORDS.pattern("打(?!@after_verb_da|[一二三四五六七八九\\d对])")
 _ASKED = re.compile(rf"(?:多少|几) ?([万亿]|千(?![克米瓦卡])|)({MEASURE}|钱|字)?")
 _SCALED = re.compile(rf"[\d十百千一二两三四五六七八九]([万亿]?)({MEASURE})")
 _PERCENT = re.compile(r" ?(?:%|(‰))")
-_COMMA_IN_NUMBER = re.compile(rf"(?<![，、\d])\d{{1,3}}，(?:0\d\d|\d{{3}}(?={MEASURE}{_STOP}))")
+_COMMA_IN_NUMBER = re.compile(rf"(?<!\d[，、])\d{{1,3}}，\d{{3}}{MEASURE}{_STOP}")
 _COUNTS_ALONE = re.compile(rf"{_STOP}|[加减乘除等的比和与]")
 
 
@@ -76,7 +81,9 @@ _LAYOUT = rules(
     (r"¥(\d+(?:\.\d+)?)元?", r"\1元"),
     ("〇", "零"),
     (
-        WORDS.expand(r"(?:@formal(?:@formal|[零万亿])+|(?<![队大内着])[壹贰叁肆伍陆柒捌玖](?=[元圆角分])|[廿卅])圆?"),
+        WORDS.expand(
+            r"(?:@formal(?:@formal|[零万亿])+|(?<![队大内着])[壹贰叁肆伍陆柒捌玖](?=[元圆角分])|[廿卅]|(?<!收)拾(?=[元圆]))圆?"
+        ),
         lambda match: match[0].translate(_FORMAL).replace("圆", "元"),
     ),
 )
@@ -156,6 +163,8 @@ class _Reader:
 
     def read(self, start: int) -> Found | None:
         text = self.text
+        if (plain := _ORDINARY.match(text, start)) and not self._mixes_scales:
+            return Found(start, plain.end())
         if label := _LABEL.match(text, start):  # these go the other way, out of digits
             return Found(start, label.end(), _in_characters(int(label[0].strip("()"))))
         if not text[start].isdigit() and (found := self._word(start)):
@@ -204,12 +213,16 @@ class _Reader:
                 start, vague.end(), doubtful=vague[0][0] not in "数上" and not text.startswith(("几万", "几千"), start)
             )
         if text[start] in _WITH_MEASURE:
-            counts = before in _CHANGES or before in _HAVING
+            counts = not before or before not in "们他她它我你咱哥姐弟妹子女爷娘妻友"
             measure = "" if _MEASURE.match(text, start + 1) else "个"
             return Found(start, start + 1, f" {_WITH_MEASURE[text[start]]} {measure}" if counts else None)
         if text.startswith("一半", start) and not text.startswith("径", start + 2):
             return Found(start, start + 2, None if before and before in "另这" else " (1/2) ")
+        if year := _YEAR.match(text, start):
+            return Found(start, year.end(), f" {''.join(str(DIGITS[digit]) for digit in year[0])} ")
         if text[start] == "半":
+            if _DOZEN.match(text, start + 1):
+                return self._completed(start, Amount(Fraction(1, 2), start + 1))
             if text.startswith(("小时", "个小时"), start + 1):
                 return Found(start, start + 1, " 0.5 ")
             if (
@@ -218,7 +231,9 @@ class _Reader:
                 and text[start + 1] not in "年夜周场"
             ):
                 return Found(start, start + 1, " 0.5 ", before == "大")
-            return Found(start, start + 1, doubtful=before in ("过", "大") or text.startswith("数", start + 1))
+            return Found(
+                start, start + 1, doubtful=bool(re.match("[过大]半(?![径圆])|.半数", before + text[start : start + 2]))
+            )
         return None
 
     def _in_digits(self, start: int, amount: Amount) -> Found:
@@ -243,7 +258,7 @@ class _Reader:
         ):
             return unread
         found = self._completed(start, amount)
-        if found.end > end:
+        if found.end > end or found.doubtful:
             return found
         if (before == "买" and text[end : end + 1] in ("送", "赠")) or (
             before in ("送", "赠") and "买" in text[:start][-6:]
@@ -281,6 +296,8 @@ class _Reader:
         follows_verb = before in _CHANGES or before in _HAVING
         if measure[0] == "倍":
             return True
+        if measure[0] in ("毛", "角") and _PRICE.search(text):
+            return True
         if numeral == "一":
             return self._one_counts(start, measure)
         if numeral == "零" or (before and before in "、一二三四五六七八九"):
@@ -298,6 +315,8 @@ class _Reader:
         rest = re.split(_STOP, text[measure.end() : measure.end() + 20])[0]
         if before in _CHANGES and not rest:
             return before not in "上下" and measure[0] not in "种项次遍步对"
+        if _COMPOUND.match(text, start + 1):
+            return True
         is_asked = self._asked[1] == measure[0]
         if not is_asked or not (
             before in _CHANGES or before in ("有", "和", "、") or "给" in text[max(0, start - 4) : start]
@@ -330,7 +349,7 @@ class _Reader:
             doubtful |= last["clear"] is None
         elif _DOZEN.match(text, end) and not re.search("(?:每|多少|几)打|一打[^，]{0,4}\\d", text):
             value, end, after = value * 12, end + 1, "个"
-        elif _ABOUT.match(text, end) and value % 10 == 0:
+        elif (_ABOUT.match(text, end) and value % 10 == 0) or _LOOSE_ENDING.match(text, end):
             doubtful = True
         elif kind == "decimal":
             return self._scaled(start, amount)

@@ -50,7 +50,8 @@ def _is_time(match: re.Match[str], before: str) -> bool:
     text = match.string
     is_cued = bool(_CUE_BEFORE.search(before) or _CUE_AFTER.match(text, match.end()))
     if match["digits"]:
-        return (is_cued or bool(_OF_TIME.search(text))) and not _RATIO.search(text)
+        near = (max(0, match.start() - 10), match.end() + 1) if is_cued else (0, len(text))
+        return (is_cued or bool(_OF_TIME.search(text))) and not _RATIO.search(text, *near)
     if match["mark"] == "点":
         if match["minutes"] and match["minutes"][0] in "一二三四五六七八九" and "十" not in match["minutes"]:
             return False  # 三点五

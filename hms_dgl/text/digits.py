@@ -9,6 +9,8 @@ from hms_dgl.text.numerals import BRACKETED_FRACTION, Kind, read_numeral
 _FRACTION = re.compile(rf"{BRACKETED_FRACTION}|(?:\d+ )?\d+/\d+(?!\.\d)")
 _RUN = re.compile(r"[1-9]\d{0,2}(?: \d{3})++(?![\d/]|-\d| \d)(?:[.,]\d+)?|\d+(?:[.,]\d+)*|\.\d+")
 _DATE = re.compile(r"\d\d?/\d\d?/(?:19|20)?\d\d(?![\d/=])")
+# 1, 250 and 1，250 are two numbers, unless they were meant as one.
+_LOOSE_COMMA = re.compile(r"(?<!\d[,，、] )(?<!\d[,，、])\d{1,3}(?:, |，)0\d\d(?!\d)")
 _FIRST = re.compile(r"\d+(?:\.\d+)?")
 _PLAIN = re.compile(rf"(?>{_FRACTION.pattern}|\d+(?:\.\d+)?%?)(?![.,%]\d|%)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?|\d{1,2}(?:,\d\d)+,\d{3}(?:\.\d+)?")
@@ -30,7 +32,7 @@ def read_digits(text: str, start: int, unit: re.Pattern[str], money: bool = Fals
     if not (run := _RUN.match(text, start)):
         return None
     if run[0].isdigit():
-        return Amount(Fraction(int(run[0])), run.end())
+        return Amount(Fraction(int(run[0])), run.end(), doubtful=bool(_LOOSE_COMMA.match(text, start)))
     digits, doubtful = _meant(run, money, bool(unit.match(text, run.end())))
     if digits is None:
         first = _FIRST.match(text, start)

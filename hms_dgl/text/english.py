@@ -28,40 +28,50 @@ _LABELS, _ORDERED, _MONTHS = WORDS.words("label"), WORDS.words("ordered"), WORDS
 _BEFORE_PRONOUN, _STORY_TIMES = WORDS.words("before_pronoun"), WORDS.words("story_time")
 _BEFORE_NAMED_HALF, _BEFORE_SIGN = WORDS.words("before_named_half"), WORDS.words("before_sign")
 _BEFORE_YEAR, _HOLDING, _DESCRIBING = WORDS.words("before_year"), WORDS.words("holding"), WORDS.words("describing")
+_BEFORE_COUNT = WORDS.words("holding", "transfer", "function") - {"on", "in", "by", "at", "from", "until"}
+_AFTER_NUMERAL = WORDS.words(
+    "function", "scale", "part", "money", "cardinal", "month", "named_time", "short_scale", "ending"
+)
+_AFTER_NUMERAL |= {f"{word}s" for word in WORDS.words("part", "scale")}
+_NOT_NOUNS = WORDS.words("function", "determiner", "holding", "transfer", "opener")
 _SIGNS, _MONEY = WORDS.words("negative"), WORDS.words("money")
 
 _START = WORDS.pattern(
     r"\d+|(?<![^\s$(])(?:\.\d|-\$? ?(?=\.?\d))|(?<!\d)\((?=\d+/)|(?<=\$)-|\b(?:(?:@cardinal|@part|@article|@negative"
-    r"|@times|@multiplying|@vague|@scale|@named_time|@name|first|second)\b)"
+    r"|@times|@multiplying|@vague|@scale|@named_time|@name|first|second)\b|[a-z]+ty[a-z]+|[xvi]{2,}\b)"
 )
-_FIRST = re.compile(r"[a-z]+|.")
+_ORDINARY = re.compile(r"(?<= )(\d{1,3}) ([a-z]{3,})\b(?! and a | below| under| ?°)")
 _BEFORE = re.compile(r"[a-z\d']+|\S")
+_AFTER_ARTICLE = WORDS.pattern(r"[ -](?:@part|@scale)")
 _NAME = WORDS.pattern(r"@name\b")
-_VAGUE = WORDS.pattern(r"@vague\b(?! (?:place|digit|column))")
+_VAGUE = WORDS.pattern(r"@vague\b(?! (?:place|digit|column|\$?\d))|a score of (?=[a-z]+s\b)|[xvi]{2,}(?= [a-z]{3,}s\b)")
 _SIGN = WORDS.pattern(r"(?:-|@negative )(\$?)")
 _TAG = WORDS.pattern(r"\d{1,4}[a-z]?\b(?![.,/:]\d| ?%|-[a-z])|@cardinal\b(?!-)")
 _ORDINAL = WORDS.pattern(r"(?:(\d+)(?:st|nd|rd|th)|(@part|first|second))\b( @position\b)?")
+_PERIOD = re.compile(r"quarter of (?:the (?:year|game|match)|\d{4})")
+_NUMBERED = WORDS.pattern(r"\d+\b( @naming\b)?")
 _YEAR = re.compile(r"\b(?:1[6-9]|20)\d\d\b(?![.,]\d)")
 _DATE = WORDS.pattern(r"\b@month\.? \d\d?\b|\b\d\d? @month\b")
 _ELAPSED = WORDS.pattern(r"\b@elapsed\b")
-_COUNTED_IN = WORDS.pattern(r"\b(?:how many|in|per|each|number of) (@scale)s?\b|\d an? (dozen)\b")
+_COUNTED_IN = WORDS.pattern(r"\b(?:how many(?: more)?|in|per|each|number of) (@scale)s?\b|\d an? (dozen)\b")
 _PERCENT = WORDS.pattern(r" ?(?:%|(‰)|-?@percent\b)")
 _CENTS = re.compile(r"( dollars?| euros?)?,?(?: and)? (?=\w)")
 _BELOW_ZERO = WORDS.pattern(r"( ?(?:degrees?|°) ?(?:[cf]|celsius|fahrenheit)?)? @below_zero\b")
 _NOUN = re.compile(r" [a-z]+")
-_GLUED = re.compile(r"[a-z]+\b")
+_GLUED = re.compile(r"[a-z]+\b| grand\b(?! [a-z]+s\b| (?:prize|total|piano))")
 _MARKED_OUT_OF = WORDS.pattern(r" (?:marks|points|(?:on|in|for) (?:an?|the|his|her|their) (?:[a-z]+ )?@marks)\b")
 _RANGE = re.compile(r"-\d+ [a-z]+s\b")
+_ASKED_CLASS = WORDS.pattern(r"how many (?:pieces of )?(@class)\b")
 _PHRASE = re.compile(r" ([a-z]+)(?: ([a-z]+))?")
-_LISTED = re.compile(r"\d (?:[a-z]+ )?[a-z]+(?:,|,? and) \Z")
+_LISTED = re.compile(r"(?:\d|\ban?) (?:[a-z]+ )?[a-z]+(?:,|,? and) \Z")
 
 _LAYOUT = rules(
-    (WORDS.expand(r"(?<![a-z])@currency\.? ?(?=-?\d)|(?<![\d ])[£€¥₹]|\$ (?=\d)"), "$"),
+    (WORDS.expand(r"(?<![a-z])(?=\S{1,4} ?-?\d)(?:@currency\.? ?(?=-?\d)|\$ (?=\d))"), "$"),
     (r"(?<=\d) ?€", " euros"),
     (r"(?<=\d) ?¢", " cents"),
     (r"\bno\. ?(?=\d)|#(?=\d)", "No "),
     (r"_{2,}|\( *\)|\[ *\]|□", " how many "),
-    (WORDS.expand(r"\b(@abbreviation)\.(?= (?-i:[a-z\d]))"), r"\1"),
+    (WORDS.expand(r"\b(?=[a-z]{2,6}\.)(@abbreviation)\.(?= (?-i:[a-z\d]))"), r"\1"),
     flags=re.I,
 )
 _UNPUNCTUATED = rules(
@@ -89,6 +99,8 @@ class _Reader:
         text = self.text
         before = ["", "", "", *_BEFORE.findall(text, max(0, start - 32), start)][-3:]
         word = next_word(text, start) if text[start] != "-" else "-"
+        if (plain := _ORDINARY.match(text, start)) and self._is_ordinary(before[-1], plain):
+            return Found(start, plain.end(1))
         if name := _NAME.match(text, start):
             return self._name(start, name.end())
         if word in _TIMES:
@@ -100,6 +112,8 @@ class _Reader:
         if vague := _VAGUE.match(text, start):
             is_unit = self._unit or before[-1] in ("many", "nearest") or before[-1].isdigit()
             return Found(start, vague.end(), doubtful=not is_unit)
+        if word in _ARTICLES and not _AFTER_ARTICLE.match(text, start + len(word)):
+            return self._article(start, word, before)
         return (
             self._label(start, before)
             or read_time(text, start, before[-1], self.typed)
@@ -114,6 +128,10 @@ class _Reader:
         counted = _COUNTED_IN.search(self.text)
         return (counted[1] or counted[2]) if counted else ""
 
+    def _is_ordinary(self, before: str, plain: re.Match[str]) -> bool:
+        """Most numbers are a few digits between two common words, and need no more thought."""
+        return before in _BEFORE_COUNT and plain[2] not in _AFTER_NUMERAL
+
     def _name(self, start: int, end: int, doubtful: bool = False) -> Found:
         """A label is written as a name, like mp3, which is no quantity."""
         typed = self.typed[start:end]
@@ -127,10 +145,11 @@ class _Reader:
         text, noun = self.text, before[-1]
         if text[start - 1 : start].isalpha() and (tag := _TAG.match(text, start)):  # B12, but "has5"
             noun = noun.lstrip("0123456789")
-            is_name = len(noun) < 2 or noun in MEASURES or noun in _LABELS or self.typed[start - 1].isupper()
+            is_name = noun in MEASURES - {"l"} or noun in _LABELS or self.typed[start - 1].isupper()
             return Found(start, tag.end(), doubtful=not is_name)
         is_dated = noun in _MONTHS or noun in _BEFORE_YEAR or before[-2] in _MONTHS or before[-3] in _MONTHS
-        if not (noun in _LABELS or is_dated or noun == "on") or not (tag := _TAG.match(text, start)):
+        is_label = noun in _LABELS or self._is_numbered(start, noun)
+        if not (is_label or is_dated or noun == "on") or not (tag := _TAG.match(text, start)):
             return None
         following, first = next_word(text, tag.end()), start - len(noun) - 1
         counts = following in MEASURES or following in SCALES or not (ends_phrase(following) or following[-1] != "s")
@@ -145,7 +164,7 @@ class _Reader:
             if not is_day or "days" in text:
                 return Found(start, tag.end()) if tag[0].isdigit() and following.isdigit() else None
             return self._name(start, tag.end(), not ends_phrase(following) and self.typed[tag.end() + 1].islower())
-        if noun not in _LABELS or before[-2] in _DETERMINERS or before[-2][:1].isdigit() or before[-2].endswith("'s"):
+        if not is_label or before[-2] in _DETERMINERS or before[-2][:1].isdigit() or before[-2].endswith("'s"):
             return None
         if noun in _ORDERED and tag[0] != "1" and text.count(text[first : tag.end()]) == 1 and self._in_question(start):
             return None
@@ -158,6 +177,15 @@ class _Reader:
         if (is_title and following not in MEASURES) or has_letter or (stands_alone and self._opens_phrase(before[-2])):
             return Found(start, tag.end()) if is_word else self._name(first, tag.end())
         return None
+
+    def _is_numbered(self, start: int, noun: str) -> bool:
+        """Whether a word with a capital takes a number as its name: "Shelf 2 holds", or "Farm 1" beside "Farm 2"."""
+        word = self.typed[start - len(noun) - 1 : start - 1]
+        if not word.istitle() or noun in _NOT_NOUNS or not (numbered := _NUMBERED.match(self.text, start)):
+            return False
+        return bool(numbered[1]) or all(
+            re.search(rf"{word} {one}\b(?![.,/]?\d| [a-z]{{3,}}s\b)", self.typed) for one in "12"
+        )
 
     @staticmethod
     def _opens_phrase(word: str) -> bool:
@@ -178,7 +206,9 @@ class _Reader:
         is_placed = ordinal[3] and (following != "term" or place > 2)
         if ordinal[2] != "quarter" and (is_placed or climbs or repeats):
             return Found(start, end, f" {place} th ")
-        if ordinal[2] in PARTS and following == "of" and before[-1] != "the":  # "the last third of the trip"
+        if (
+            ordinal[2] in PARTS and following == "of" and before[-1] != "the" and not _PERIOD.match(self.text, start)
+        ):  # "the last third of the trip"
             return Found(start, end, in_digits(Fraction(1, place), "fraction"))
         return Found(start, end)
 
@@ -246,9 +276,9 @@ class _Reader:
 
     def _with_letters(self, start: int, amount: Amount, letters: re.Match[str], money: bool) -> Found | None:
         """$200K, a 5k, and 5B, which is a class."""
-        suffix, is_capital = letters[0], self.typed[letters.start()].isupper()
-        if suffix in _SHORT_SCALES and (money or suffix in ("k", "bn", "mn") or (suffix == "m" and is_capital)):
-            is_clear = money or next_word(self.text, letters.end()) in _MONEY | {"people", "views", "followers"}
+        suffix, is_capital = letters[0].strip(), self.typed[letters.start()].isupper()
+        is_clear = money or suffix == "grand" or next_word(self.text, letters.end()) in _MONEY | {"people", "views"}
+        if suffix in _SHORT_SCALES and (is_clear or suffix in ("k", "bn", "mn") or (suffix == "m" and is_capital)):
             scaled = Amount(amount.value * _SHORT_SCALES[suffix], letters.end(), doubtful=not is_clear)
             return self._completed(start, scaled, money)
         if len(suffix) == 1 and is_capital and suffix not in MEASURES and self.text[start : amount.end].isdigit():
@@ -274,7 +304,7 @@ class _Reader:
             value, end, kind = value / (1000 if percent[1] else 100), percent.end(), "percent"
         elif cold := _BELOW_ZERO.match(text, end):
             value, end, after = -abs(value), cold.end(), cold[1] or ""
-        elif (link := _CENTS.match(text, end)) and (link[1] or money) and (cents := self._cents(link.end())):
+        elif (link := _CENTS.match(text, end)) and (link[1] or money) and (cents := self._cents(link)):
             value, end, after = value + cents.value / (100 if value >= 0 else -100), cents.end, link[1] or ""
         elif (noun := _NOUN.match(text, end)) and (more := self._half_more(amount, noun)):
             value, end, kind, after = more.value, more.end, more.kind, noun[0]
@@ -282,11 +312,14 @@ class _Reader:
             value, after = value / SCALES[self._unit], self._unit
         return Found(start, end, f"{in_digits(value, kind)}{after} ", doubtful)
 
-    def _cents(self, start: int) -> Amount | None:
-        cents = read_cardinal(self.text, start)
-        if cents and cents.value < 100 and (word := next_word(self.text, cents.end)) in ("cent", "cents"):
+    def _cents(self, link: re.Match[str]) -> Amount | None:
+        """Of "5 dollars and 20 cents" and "a dollar fifty"."""
+        cents = read_cardinal(self.text, link.end())
+        if not cents or cents.value >= 100 or cents.kind == "fraction":
+            return None
+        if (word := next_word(self.text, cents.end)) in ("cent", "cents"):
             return cents._replace(end=self.text.index(word, cents.end) + len(word))
-        return None
+        return cents if link[0] == f"{link[1]} " and cents.value >= 10 and word in (".", ",", "each", "and") else None
 
     def _half_more(self, whole: Amount, noun: re.Match[str]) -> Amount | None:
         """`2 hours and a half`, but not `2 pies and a half gallon of milk`."""
@@ -302,8 +335,12 @@ class _Reader:
     def _article(self, start: int, word: str, before: list[str]) -> Found | None:
         """An article counts a thing that changes hands, or is in a list, where the problem counts such things."""
         end = start + len(word)
+        if word == "another" and before[-1] in _TRANSFERS and next_word(self.text, end) in (".", ",", "to", "and"):
+            return Found(start, end, " 1 more ")
         if word not in _ARTICLES or not (phrase := _PHRASE.match(self.text, end)):
             return None
+        if phrase[1] in _MONEY and (before[-1] in _TRANSFERS | _HOLDING | {"paid", "pays", "spent", "spends", "for"}):
+            return self._completed(start, Amount(Fraction(1), end), False)
         noun = _NOUN.match(self.text, end)
         if noun and self._half_more(one := Amount(Fraction(1), end), noun):
             return self._completed(start, one, False)
@@ -319,12 +356,13 @@ class _Reader:
             before[-2] in _TRANSFERS and before[-1] not in _DESCRIBING | {"in", "to", "on"}
         ):
             counts = bool(re.search(rf"how many (?:[a-z]+ )?{plural}\b", self.text))
-            counts |= self._lists_things and bool(re.match(r"(?:,|,? and) \d", self.text[phrase.end(last) :][:8]))
+            counts |= self._asks_for_a_class
         else:
-            counts = self._lists_things and bool(_LISTED.search(self.text, max(0, start - 40), start))
+            counts = self._asks_for_a_class and bool(_LISTED.search(self.text, max(0, start - 40), start))
         return Found(start, end, " 1 " if word != "another" else " 1 more ") if counts else None
 
     @cached_property
-    def _lists_things(self) -> bool:
-        asked = re.search(r"how many (?:more )?([a-z]+)", self.text)
-        return bool(asked and asked[1] not in MEASURES | _MONEY)
+    def _asks_for_a_class(self) -> bool:
+        """Such as fruits or pets, of which the story names only the members."""
+        asked = _ASKED_CLASS.search(self.text)
+        return bool(asked and self.text.count(asked[1][:-1]) == 1)

@@ -18,7 +18,7 @@ _CARDINALS = WORDS.words("cardinal")
 _NEXT = re.compile(r"[ -]?([a-z']+|\d+|\S|)")
 _UNIT = WORDS.pattern(r" ?(?:(?:@measure|@money)\b|[%$])")
 # Thousands and above are left for `_scaled`, since the problem may count in them.
-_IN_WORDS = WORDS.pattern(r"@cardinal\b(?:(?:[ -]|(?<=hundred) and | point )(?:@cardinal|hundred)\b){0,12}")
+_IN_WORDS = WORDS.pattern(r"@cardinal(?:(?:[ -]|(?<=hundred) and | point |(?<=ty))(?:@cardinal|hundred)){0,12}\b")
 _ARTICLE = re.compile(r"an?\b(?: (hundred)\b(?:(?: and)? (?=[a-z]))?)?")
 _PART = WORDS.pattern(r"([ -])(@part)(s?)\b(?![ -]grade)")
 _SCALE = WORDS.pattern(r"(?:[ -]?| (?:of )?an? )(@scale)s?\b(?! (?:place|digit|column))")
@@ -71,7 +71,7 @@ def with_fraction(text: str, whole: Amount) -> Amount:
 def _in_words(text: str, start: int) -> Amount | None:
     if not (run := _IN_WORDS.match(text, start)):
         return None
-    words = list(re.finditer("[a-z]+", run[0]))
+    words = list(re.finditer("[a-z]+?(?:(?<=ty)|\\b)", run[0]))
     # In "one hundred and two hundred", the second hundred starts a number of its own.
     if len(hundreds := [at for at, word in enumerate(words) if word[0] == "hundred"]) > 1:
         words = words[: hundreds[0] + 1]

@@ -24,6 +24,8 @@ def read_time(text: str, start: int, before: str, typed: str) -> Found | None:
     match = _TIME.match(text, start)
     if not match or text[start - 1 : start] == ":":
         return None
+    if match.lastgroup == "hour" and not match["offset"] and not _RANGE.match(text, match.end()):
+        return None
     offset = _offset(match, before) if match["offset"] else 0
     if offset is None:  # as in "from 9 to 11 a.m."
         match, offset = _TIME.match(text, start, match.end("offset")), 0
@@ -33,8 +35,9 @@ def read_time(text: str, start: int, before: str, typed: str) -> Found | None:
     # The last stop of "p.m." may also end the sentence.
     if text[end - 1] == "." and re.match(r"\s+(?:[A-Z](?![a-z]+day)|\Z)|\Z", typed[end : end + 12]):
         end -= 1
-    unsure = match["mark"] == ":" and not (match["half"] or match["oclock"] or before in _CUES or clock.marked)
-    return Found(start, end, f" {CLOCK_WORD} ", unsure and not re.search(r"time|hour|minute|long", text), clock)
+    is_bare = match["mark"] == ":" and not (match["half"] or match["oclock"] or before in _CUES or clock.marked)
+    doubtful = is_bare and (before in ("in", "for", "took") or not re.search(r"time|hour|minute|long", text))
+    return Found(start, end, f" {CLOCK_WORD} ", doubtful, clock)
 
 
 def _count(words: str) -> int:

@@ -18,7 +18,7 @@ _LIKELY_ENGLISH = re.compile(
     r"|length|width|speed|sum|equals?|shared?|per cent|[a-z]{3,}(?:ght|ies|ing|ed))\b"
 )
 _FOREIGN = re.compile(
-    r"(?i)\b(?:combien|quel(?:le)?|cu[aá]nt[oa]s?|cu[aá]l|quant[oaie]s?|wie ?viele?|hoeveel"
+    r"(?i)\b(?=[bchiknqw])(?:combien|quel(?:le)?|cu[aá]nt[oa]s?|cu[aá]l|quant[oaie]s?|wie ?viele?|hoeveel"
     r"|berapa|kaç|ile|nhiêu|ilan)\b"
 )
 _KANA_OR_HANGUL = re.compile("[\u3041-\u30fa\uac00-\ud7af]")
@@ -29,6 +29,8 @@ _LETTERS = re.compile(r"[^\W\d_]+")
 
 
 def detect_language(text: str) -> Language:
+    if text.isascii() and _ENGLISH.search(text) and not _FOREIGN.search(text):
+        return "en"
     han, latin = len(_HAN.findall(text)), len(_LATIN.findall(text))
     other = sum(not (_HAN.search(word) or _LATIN.search(word)) for word in _LETTERS.findall(text))
     if len(_KANA_OR_HANGUL.findall(text)) < 2 and other <= han + latin:

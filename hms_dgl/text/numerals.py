@@ -20,6 +20,8 @@ def read_numeral(text: str) -> tuple[Fraction, Kind]:
     """
     if len(text) > MAX_DIGITS:
         raise ValueError(f"a number of more than {MAX_DIGITS} digits is too large")
+    if text.isdecimal():
+        return Fraction(int(text)), "integer"
     sign = -1 if text[0] in "-−" else 1
     if "/" in text:
         *whole, numerator, denominator = map(int, re.findall(r"\d+", text))

@@ -16,7 +16,8 @@ CLAUSE_ENDS = frozenset("，。．；？！,.;?!")
 _LETTER = r"[^\W\d_]"
 _TOKEN = re.compile(
     rf"""
-      (?P<ordinal> \d+(?i:st|nd|rd|th)\b )
+      [A-Za-z]++(?=[ ,?])                              # most words, first for speed
+    | (?P<ordinal> \d+(?i:st|nd|rd|th)\b )
     | (?P<numeral>
         (?: (?<![A-Za-z\d%)\]]) [-−] )?                # a sign, but not the dash of 3-5
         (?: {BRACKETED_FRACTION}
@@ -62,7 +63,7 @@ def split_clauses(words: list[str]) -> Iterator[Clause]:
 def digit_tokens(text: str) -> Iterator[Token]:
     for match in _TOKEN.finditer(text):
         try:
-            yield Token(match[0], read_numeral(match[0]) if match["numeral"] else None, match.start())
+            yield Token(match[0], read_numeral(match[0]) if match.lastgroup == "numeral" else None, match.start())
         except ValueError as error:
             raise TextError(*error.args) from error
 

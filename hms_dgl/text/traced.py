@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 Span = tuple[int, int]
 Replacement = str | Callable[[re.Match[str]], str]
@@ -21,7 +21,7 @@ class Traced:
 
     @classmethod
     def of(cls, text: str) -> "Traced":
-        return cls(text, [(place, place + 1) for place in range(len(text))])
+        return cls(text, list(pairwise(range(len(text) + 1))))
 
     def origin(self, start: int, end: int) -> Span:
         return self.origins[start][0], self.origins[end - 1][1]
@@ -29,10 +29,10 @@ class Traced:
     def rewritten(self, rules: Iterable[Rule]) -> "Traced":
         traced = self
         for pattern, replacement in rules:
-            if matches := list(pattern.finditer(traced.text)):
+            if pattern.search(traced.text):
                 traced = traced.edited(
                     (*match.span(), match.expand(replacement) if isinstance(replacement, str) else replacement(match))
-                    for match in matches
+                    for match in pattern.finditer(traced.text)
                 )
         return traced
 

@@ -21,6 +21,7 @@ from hms_dgl.text.traced import Span, Traced
 MAX_CHARACTERS = 3000
 
 _LONG_NUMBER = re.compile(rf"[\d⁰¹²³⁴-⁹零一二三四五六七八九十百千万]{{{MAX_DIGITS + 1}}}")
+_RUNS_ON = re.compile(r"(?<=\d)(?:[,.，/:-]\d+){1,8}")
 _QUESTION_MARKS = frozenset("?？")
 _SENTENCE_ENDS = frozenset(".．!！") | _QUESTION_MARKS
 
@@ -77,8 +78,8 @@ def _reader(language: Language) -> Any:
 
 def _quoted(text: str, start: int, end: int) -> str:
     """With the digits that run on from it."""
-    rest = re.match(r"(?:[,.，/:-]\d+)*", text[end : end + 30])
-    return text[start:end] + (rest[0] if rest else "")
+    rest = _RUNS_ON.match(text, end)
+    return text[start : rest.end() if rest else end]
 
 
 def _times(clocks: dict[Span, Clock], spans: list[Span]) -> tuple[Quantity, ...]:

@@ -31,7 +31,7 @@ def _latex_fraction(match: re.Match[str]) -> str:
     return f"{match[1] or ''}({(match[2] or match[3]).strip()}/{(match[4] or match[5]).strip()})"
 
 
-_RULES = rules(
+_CHARACTERS = rules(
     (r"\x1b\[[\d;]*[A-Za-z]", ""),  # a terminal's colours
     (r"\w[\u0300-\u036f]+", lambda match: unicodedata.normalize("NFC", match[0])),
     (r"\A[\s\ufeff]*[①-⑳⑴-⒛]", ""),
@@ -41,7 +41,9 @@ _RULES = rules(
     (r"(?<=\d)[\xa0\u2009\u202f'’](?=\d{3}(?!\d))", ""),
     (r"[^ -~\n\u4e00-\u9fff]", _plain_character),
     (r"(?<=\d)．(?=\d)", "."),
-    # LaTeX. The dollars of "$5 and $7" enclose no formula.
+)
+_LATEX = rules(
+    # The dollars of "$5 and $7" enclose no formula.
     (rf"(?<!\\)\$\$?((?=\S){_FORMULA}++)\$\$?(?![\d.]?\d)", r"\1"),
     (r"\\[()\[\]]|\\(?:left|right|displaystyle)\b|\\!", ""),
     (r"\\(?:text|mathrm|rm|mbox|underline)\s*\{([^{}]*)\}", r" \1 "),
@@ -52,9 +54,12 @@ _RULES = rules(
     (r"\\(?=[%$_])", ""),
     (r"\^\{(\d+)\}", r"^\1"),
     (r"(?<=m)\^(?=[23])", ""),
-    (r"[^\S\n]+", " "),
+)
+_LAYOUT = rules(
+    (r"[^\S\n](?:[^\S\n]+|(?<! ))", " "),
     (r" ?\n\s*", "\n"),
-    (r"\A\s+|\s+\Z", ""),
+    (r"\A\s+", ""),
+    (r"\s\Z", ""),
     # An exercise's number, and the marks that it is worth.
     (
         r"(?i)\A(?:(?:q|question|problem|exercise|example|ex|no|task)\.? ?#?\d+(?:\.\d+)*[a-z]?(?: ?[.:)：、-]| )"
@@ -66,7 +71,7 @@ _RULES = rules(
     ),
     (r"(?i)\A\(\d+ ?分\)|[(\[]\d+ ?(?:marks?|points?|pts)[)\]]\Z|(?<=[?？。.．]) ?\(\d+ ?分\)\Z", ""),
     # Numbers that touch letters, or lie in pieces.
-    (r"(?<=\d) ?[xX] ?(?=\d)", " * "),
+    (r"(\d) ?[xX] ?(?=\d)", r"\1 * "),
     (r"(?<=\d)(k?[mg]|[cdm]m|h|hr|min|ft|lb|[lL])(?=[014-9]|[23]\.?\d|\d(?:[cdm]m|g|in|oz|min))", r"\1 "),
     (r"(?<![\d.])(\d+)-(?=\d/\d)", r"\1 "),
     (r"\.{3,}", "…"),
@@ -77,5 +82,14 @@ _RULES = rules(
 )
 
 
+# Most texts need only the last rules.
+_UNUSUAL = re.compile(r"[^ -&(-~\n\u4e00-\u9fff，。；？！：、](?<![a-z]')(?<!\D．)")
+_LIKE_LATEX = re.compile(r"[\\^]|\$[^$]*\$")
+
+
 def plain(traced: Traced) -> Traced:
-    return traced.rewritten(_RULES)
+    if _UNUSUAL.search(traced.text):
+        traced = traced.rewritten(_CHARACTERS)
+    if _LIKE_LATEX.search(traced.text):
+        traced = traced.rewritten(_LATEX)
+    return traced.rewritten(_LAYOUT)
