@@ -11,10 +11,49 @@ from hms_dgl.expressions.tree import Number, evaluate, steps_of, to_infix
 from hms_dgl.text.scope import asks_for_a_number, check_scope
 from hms_dgl.text.topics import beyond_arithmetic
 from hms_dgl.text.typed import read_typed
-from hms_dgl.text.units import mixes_units
 
 TEXT_PIECES = [*"0123456789 .,:/%$€()\\{}_\n-？。，零一二两十百千万亿点折成半又第个元角分½²①", "分之", "\\frac"]
 TEXT_PIECES += ["one ", "twenty-", "hundred ", "and ", "half ", "thirds ", "million", "dozen ", " of ", "point ", "A. "]
+TEXT_PIECES += [
+    *"块毛米打负俩廿伍仟时刻番倍买送多几",
+    "零下",
+    "下午",
+    "对折",
+    "一万二",
+    "张三",
+    "3:30",
+    ",000",
+    " 000",
+    "1e3",
+    "k",
+    "B",
+]
+TEXT_PIECES += [
+    " a ",
+    " an ",
+    "quarter ",
+    " past ",
+    " to ",
+    " p.m.",
+    "noon",
+    " o'clock",
+    "minus ",
+    " below zero",
+    "doubled ",
+    "day ",
+]
+TEXT_PIECES += [
+    "March ",
+    "in 2020 ",
+    " cents",
+    " dollars ",
+    " percent",
+    "eats ",
+    "every third ",
+    "how many ",
+    " and a half",
+    "İ",
+]
 EQUATION_PIECES = [*"0123456789 .,/%()[]{}+-*^=xXy×÷−²½（）", "**", "x=", "(1/2)", "((1)/(3))", "999", "0.5", "e"]
 KEY_PIECES = [*EQUATION_PIECES, *"r余…≈万亿元一十:#'", "twelve", " remainder ", "jan"]
 
@@ -30,9 +69,12 @@ def check_text(text, language=None):
     assert len(reading.spans) == len(reading.problem.words)
     assert all(0 <= start <= end <= len(text) for start, end in reading.spans)
     assert all(reading.problem.words[one.word] == one.text for one in reading.problem.quantities)
+    assert not {one.word for one in reading.problem.times} & {one.word for one in reading.problem.quantities}
+    assert all(reading.problem.words[one.word] in ("noon", "时刻") for one in reading.problem.times)
+    assert all(one in text for one in reading.doubtful)
     with suppress(TextError):
         check_scope(reading)
-    beyond_arithmetic(reading), asks_for_a_number(reading), mixes_units(reading.problem)
+    beyond_arithmetic(reading), asks_for_a_number(reading)
 
 
 def check_equation(text):

@@ -47,7 +47,7 @@ _LABEL = WORDS.pattern(
 )
 _YEAR = re.compile("[一二][零一二三四五六七八九]{3}(?=年)")
 _LOOSE_ENDING = re.compile(rf"{MEASURE}(?<![第月行排号年])[1-9一二三四五六七八九]{_STOP}")
-_COMPOUND = WORDS.pattern(rf"@larger_unit零?[\d二两三四五六七八九十百]+@smaller_unit(?![钱之])")
+_COMPOUND = WORDS.pattern(r"@larger_unit零?[\d二两三四五六七八九十百]+@smaller_unit(?![钱之])")
 # Most numbers are digits before a measure word that nothing is added to, and need no more thought.
 _ORDINARY = re.compile(rf"(?<!第)(?<!星期)\d+(?:\.\d\d?)?(?={MEASURE}(?![{_NUMERALS}半之]))")
 _ROW = WORDS.pattern("@row")

@@ -33,6 +33,7 @@ _AFTER_NUMERAL = WORDS.words(
     "function", "scale", "part", "money", "cardinal", "month", "named_time", "short_scale", "ending"
 )
 _AFTER_NUMERAL |= {f"{word}s" for word in WORDS.words("part", "scale")}
+_AFTER_BARE_SHARE = WORDS.words("after_bare_share")
 _NOT_NOUNS = WORDS.words("function", "determiner", "holding", "transfer", "opener")
 _SIGNS, _MONEY = WORDS.words("negative"), WORDS.words("money")
 
@@ -310,6 +311,8 @@ class _Reader:
             value, end, kind, after = more.value, more.end, more.kind, noun[0]
         elif self._unit not in ("", "dozen") and abs(value) >= 1000 and next_word(text, end) != self._unit:
             value, after = value / SCALES[self._unit], self._unit
+        elif kind == "fraction" and value < 1 and text[start].isalpha() and next_word(text, end) in _AFTER_BARE_SHARE:
+            after = "" if text.endswith((" in ", " by "), 0, start) else "of them"  # else it reads as half an apple
         return Found(start, end, f"{in_digits(value, kind)}{after} ", doubtful)
 
     def _cents(self, link: re.Match[str]) -> Amount | None:

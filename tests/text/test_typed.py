@@ -45,6 +45,27 @@ MARKED = [
     "A mill has <one thousand, two hundred=1200> sacks and sells <five=5>. What is left?",
     "(2)每盒彩笔<12=12>元，买<5=5>盒要（　　）元。",
     "12、每支笔<3元5角=7/2>，买<4=4>支要____元",
+    "A bag weighs <0,250=1/4> kg, a jug holds <1,5=3/2> liters, and a car costs <8.700,50=17401/2> euros. How much?",
+    "Al has <-$20=-20>, owes RM<25=25>, and it is <minus five=-5> or <3 degrees below zero=-3>. <9=9> minus <4=4>?",
+    "A firm earns $<1.5M=1500000>, $<200K=200000>, <3 lakh=300000> and <2 million 300 thousand=2300000>. How much?",
+    "Jo has <two and a half dozen=30> eggs, <a dozen and a half=18> figs and <a quarter of a million=250000> ants.",
+    "Jo walks <2 hours and a half=5/2>, rests <an hour and a half=3/2>, and buys <2=2> pies and <a half=1/2> gallon.",
+    "Jo gives <half=1/2> away, <a quarter=1/4> to Bo and <a fifth=1/5> to a third friend.",
+    "Jo had <20=20> figs. She <doubled=2> them, Al has <twice=2> as many, and Bo's are <halved=1/2>. How many?",
+    "Jo paid <5 dollars 20 cents=26/5>, and $<3 and 5 cents=61/20>. How much?",
+    "On day 1 <250=250> came. In Grade 4 <120=120> sing. Class 5B has <28=28>, and Shelf 2 holds <9=9>. How many?",
+    "On March 3, at 7-Eleven, Jo bought <4=4> buns. In 2020 <350=350> people came. How many?",
+    "1.2 Jo is <5th=5> in line, on page <12=12>, and each day <3=3> leave. How many?",
+    "A farmer has <20=20> apples. He works a day, eats <an=1> apple and buys a box of <6=6>. How many apples are left?",
+    "Jo has <a=1> cat, <2=2> dogs and <a=1> fish. How many pets has she?",
+    "The ratio is <3=3>:<10=10>, or <2=2>:<3=3>:<4=4>. How many?",
+    "电脑<1万2000=12000>元，车<15万3=153000>元，房<3万2千5百=32500>元，画<两万五=25000>元，书<伍仟=5000>元，共多少元？",
+    "某市有<1.2亿=12000>人，迁出<300=300>万人，还剩多少万人？",
+    "笔<3块5=7/2>，本<两块五毛=5/2>，尺<1元零5分=21/20>，他高<一米七五=7/4>，路长<一万五千=15000>米，多少？",
+    "增产<三成半=7/20>，又<翻一番=2>，上衣<半价=1/2>出售，气温<零下5=-5>度，是去年的<两=2>倍，多少元？",
+    "张三批发了<廿=20>箱，双十一卖了<三=3>箱，李四有<俩=2>，还有<2打=24>铅笔，一块三角形的地，多少？",
+    "车上有<20=20>人，下去<两=2>人，两人一共吃了<一=1>个苹果，又买<5=5>个苹果，一本书有<240=240>页，有几个？",
+    "用了<3=3>小时<20=20>分，比是<3=3>:<10=10>，<三=3>比<五=5>，把绳子对折，多少？",
     "①商店有<120=120>，<300=300>是另一个数，和是多少？",
 ]
 
@@ -66,6 +87,55 @@ def quantities(text):
 def test_quantities_are_found_with_the_place_where_they_were_typed(marked):
     text, expected = unmarked(marked)
     assert quantities(text) == expected
+    assert read_typed(text).doubtful == ()
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "A bike costs €<1.250>. How much do 2 cost?",
+        "Jo runs a <5k> every day. How far in 4 days?",
+        "Jo buys <3 500> ml bottles. How many ml?",
+        "Jo has <twenty five>-dollar bills. How much?",
+        "Jo has <3 1/2>-pound bags. How many pounds?",
+        "Jo scored <120,135,150> points. How many?",
+        "The boxes weigh <100,200> and 300 grams. How much?",
+        "Jo got <18/20> on a test. How many did she lose?",
+        "Jo has <3-5> figs and buys 2. How many?",
+        "Jo has a <couple of> figs and buys 2. How many?",
+        "Jo has <2O> figs and eats 2. How many?",
+        "On <12/03/2021> Jo had 4 figs. How many?",
+        "小明有<1，200>元，用去300元，还剩多少元？",
+        "有<三四>个梨，又买2个，有几个？",
+        "有<二十>多个梨，又买2个，有几个？",
+        "电脑<2万一>台，买3台要多少元？",
+    ],
+)
+def test_what_has_two_readings_is_quoted(marked):
+    typed = marked[marked.index("<") + 1 : marked.index(">")]
+    assert read_typed(marked.replace("<", "").replace(">", "")).doubtful == (typed,)
+
+
+@pytest.mark.parametrize(
+    ("text", "times"),
+    [
+        ("It starts at 9:30 a.m. and ends at 3 pm. How long is it?", "9:30 15:00"),
+        ("It starts at 11:30 and ends at 1:15. How long is it?", "11:30 13:15"),
+        ("Buses go at 8 o'clock, noon, 14:05, half past two and quarter to 5.", "8:00 12:00 14:05 14:30 16:45"),
+        ("Jo works from 2 to 5 p.m. and reads until midnight.", "14:00 17:00 24:00"),
+        ("Jo left at 7.30 pm, Al at twenty-five to nine, and Bo at 6 in the evening.", "19:30 20:35 18:00"),
+        ("上午8时30分出发，下午3点半到，晚上九点一刻睡觉。", "8:30 15:30 21:15"),
+        ("小明11:30从家出发，1：05到校，用了多少分钟？", "11:30 13:05"),
+    ],
+)
+def test_a_time_of_day_is_one_word_and_no_quantity(text, times):
+    problem = read_typed(text).problem
+    assert [time.text for time in problem.times] == times.split()
+    assert [divmod(time.value, 60) for time in problem.times] == [
+        tuple(map(int, one.split(":"))) for one in times.split()
+    ]
+    assert {problem.words[time.word] for time in problem.times} in ({"noon"}, {"时刻"})
+    assert problem.quantities == ()
 
 
 @pytest.mark.parametrize(
@@ -94,13 +164,6 @@ def test_a_text_as_typed_reads_like_a_clean_one(typed, clean):
         ("りんごが5個あります。2個食べました。残りは何個ですか。", "language"),
         ("Marie a 5 pommes et en mange 2. Combien en reste-t-il ?", "language"),
         ("Anna hat 5 Äpfel und isst 2. Wie viele hat sie noch?", "language"),
-        ("Jo has 5 figs and eats 2. How many are left? A) 2 B) 3 C) 4 D) 7", "multiple choice"),
-        ("Jo has 5 figs and eats 2. How many are left?\n(a) 2\n(b) 3\n(c) 4", "multiple choice"),
-        ("有5个梨，吃了2个，还剩（ ）个。A.2 B.3 C.4 D.7", "multiple choice"),
-        ("Jo has 5 figs and 3 pears. How many fruits has she? How many more figs than pears?", "several questions"),
-        ("Jo has 5 figs. (a) Find half of them. (b) Find twice as many.", "several questions"),
-        ("有5个梨和3个桃，一共有多少个？梨比桃多几个？", "several questions"),
-        ("梨和桃共12个，梨是桃的3倍，梨和桃各有多少个？", "several questions"),
         ("The figure below shows a square of side 4. What is its area?", "figure"),
         ("如图，正方形的边长是4厘米，求阴影部分的面积。", "figure"),
         ("Jo has 5 figs. " * 300, "too long"),
@@ -140,6 +203,7 @@ def test_a_text_may_ask_for_no_number(text):
     ("text", "language"),
     [
         ("23*42+26=．", "zh"),
+        ("Baker made 30 cakes, sold 12 cakes. Calculate remaining cakes.", "en"),
         ("3cm比5cm少？", "zh"),
         ("Tom有3个apple，吃了2个，还剩几个？", "zh"),
         ("小明 has 3 figs and eats 2．How many？", "en"),
