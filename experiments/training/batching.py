@@ -25,7 +25,8 @@ def drawn_by_weight(weights: NDArray[np.float64], count: int, chance: np.random.
     """Systematic sampling: an example of weight 2.5 comes two or three times, and never none or five."""
     order = chance.permutation(len(weights))
     ends = np.cumsum(weights[order])
-    return order.take(np.searchsorted(ends, (np.arange(count) + chance.random()) * ends[-1] / count))
+    places: Indices = np.searchsorted(ends, (np.arange(count) + chance.random()) * ends[-1] / count)
+    return order[places]
 
 
 def ordered_batches(lengths: Indices, size: int) -> list[Indices]:

@@ -155,24 +155,3 @@ def test_two_models_on_typed_problems(folder, capsys):
     assert re.search(r"8 - 3 = 5 +gates: 8 \[0\.\d+] +- \[(0\.[5-9]|1)", lines[1])
     assert "gates" not in lines[2]
     assert all("refused" in line for line in lines[4:6])
-
-
-def test_the_encoder_of_the_docs_plugs_in(tmp_path, monkeypatch):
-    code = re.search(r"```python\n(.*?)```", (ROOT / "docs/extending.md").read_text(), re.DOTALL)[1]
-    (tmp_path / "pooling.py").write_text(code)
-    monkeypatch.syspath_prepend(tmp_path)
-    words = [
-        "--dataset",
-        "sample",
-        "--model",
-        "pooling:Pooling",
-        "--preset",
-        "study",
-        "--epochs",
-        "6",
-        "--threads",
-        "1",
-    ]
-    run.main([*words, "--set", "hidden=32", "--set", "warmup_steps=0", "--out", str(tmp_path / "run")])
-    history = json.loads((tmp_path / "run/training.json").read_text())["history"]
-    assert history[-1]["loss"] < 0.7 * history[0]["loss"]

@@ -1,12 +1,14 @@
 import numpy as np
+import pytest
 import torch
 
 from hms_dgl.graph import heterograph
 from hms_dgl.graph.backend import dgl
-from hms_dgl.graph.heterograph import edges_of, from_heterograph, to_heterograph
+from hms_dgl.graph.heterograph import edges_of, from_heterograph, to_heterograph, with_edges
 from hms_dgl.parsers.trees import ROOT, Tree
 from hms_dgl.problems.table import GraphTable
 from hms_dgl.text.reader import read_problem
+from tests.support import batch_of, tiny_model
 
 
 def test_the_edges_of_a_small_problem():
@@ -40,3 +42,24 @@ def test_a_table_survives_the_heterograph(varied):
     back = from_heterograph(to_heterograph(table), table.strings)
     np.testing.assert_equal(back.words, table.words)
     np.testing.assert_equal(back.problem_words.counts, table.problem_words.counts)
+
+
+def test_a_batch_comes_apart_into_its_problems(varied):
+    graph = batch_of(tiny_model(varied), varied, [14, 3, 16, 3, 0]).layout.graph
+    assert graph.batch_size == 5
+    for problem, own in zip([14, 3, 16, 3, 0], dgl.unbatch(graph), strict=True):
+        alone = to_heterograph(varied.graphs.select(np.array([problem])))
+        for kind in alone.canonical_etypes:
+            torch.testing.assert_close(own.edges(etype=kind), alone.edges(etype=kind))
+        values = own.nodes["word"].data["value"]
+        assert values[~values.isnan()].tolist() == [float(one.value) for one in varied.examples[problem].quantities]
+
+
+def test_an_edge_type_of_one_s_own_stays_within_the_problems(varied):
+    graph, kind = to_heterograph(varied.graphs.select(np.arange(2))), ("word", "echoes", "word")
+    last = graph.num_nodes("word") - 1
+    extended = with_edges(graph, kind, torch.tensor([last, 0, last]), torch.tensor([last - 1, 2, last - 2]))
+    assert [own.num_edges(kind) for own in dgl.unbatch(extended)] == [1, 2]
+    torch.testing.assert_close(dict(extended.nodes["word"].data), dict(graph.nodes["word"].data))
+    with pytest.raises(ValueError, match="joins two problems"):
+        with_edges(graph, kind, torch.tensor([0]), torch.tensor([last]))
