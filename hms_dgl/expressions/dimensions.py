@@ -11,6 +11,7 @@ from functools import cached_property
 from itertools import count, pairwise, permutations
 
 from hms_dgl.expressions.leaf_units import QUESTION, LeafUnits
+from hms_dgl.expressions.operators import OPERATORS
 from hms_dgl.expressions.scales import PURE, Scale, Term, converting, joined, product, scale_of, shared
 from hms_dgl.expressions.templates import Template, fold, places_of
 from hms_dgl.text.problem import Language, Problem
@@ -18,6 +19,8 @@ from hms_dgl.text.reasons import Reason
 from hms_dgl.text.unit_asked import Asked, asked_in, find_asked, pattern, question_span
 from hms_dgl.text.unit_mentions import Outline, find_mentions
 from hms_dgl.text.units import Unit, factor, units, words_file
+
+_MOST_UNITS = 10  # no exercise has more, and their readings would take too long
 
 
 class Measures:
@@ -27,7 +30,7 @@ class Measures:
         self._quantities, self._outline = problem.quantities, Outline(problem, language)
         self._mentions = list(find_mentions(self._outline))
         self._span = question_span(self._outline)
-        self._leaves = LeafUnits(problem, self._outline, self._mentions)
+        self._leaves = LeafUnits(problem, self._outline, self._mentions, self._span)
         self.asked = find_asked(self._outline, self._mentions, self._span)
         self._answers = self._possible_units()
         if self.asked.kind and self.asked == Asked(kind=self.asked.kind) and len(self._answers) == 1:
@@ -47,7 +50,7 @@ class Measures:
 
     def answered(self, template: Template) -> Asked:
         """`asked`, with the expression's own unit where the question names none: "How much is left?"."""
-        if self.asked.text or self.asked.form != "amount":
+        if self.asked.text or self.asked.form != "amount" or len(self._leaves.units) > _MOST_UNITS:
             return self.asked
         readings = fold(template, self._leaves.plain_term, joined).readings or set()
         fitting = [
@@ -84,6 +87,8 @@ class Measures:
         return found
 
     def _mismatches(self, template: Template) -> bool:
+        if len(self._leaves.units) > _MOST_UNITS:
+            return True
         readings, bare, _ = fold(template, self._leaves.term, joined)
         if readings is None or bare:
             return False
@@ -108,18 +113,23 @@ class Measures:
             scales.add(PURE)
         wanted = leaves.with_rates(scales, QUESTION)
         # A 1 is often left out of the working: a pill a day, or cubes of 1 cm.
-        for place, quantity in enumerate(self._quantities):
-            if quantity.word in leaves.ones:
-                one = leaves.term(f"#{place}").readings or set()
-                wanted = wanted | {scale for power in (1, -1, -2, -3) for scale in product(scales, one, power)}
-        return wanted
+        ones = {scale_of(mention.unit) for mention in self._mentions if mention.role == "whole"}
+        for word in leaves.ones:
+            ones |= leaves.with_rates({scale_of(leaves.amounts[word].unit) if word in leaves.amounts else PURE}, word)
+        return wanted | {scale for power in (1, -1, -2, -3) for scale in product(scales, ones, power)}
 
     def _splits_an_amount(self, template: Template) -> bool:
-        """Whether it takes only one half of "2 hours 15 minutes". A 1 may be left out."""
+        """Whether it takes only one half of "2 hours 15 minutes". A 1 may be left out beside its factor."""
+        text, joins = self._outline.text, pattern(self._outline.language, "joins")
         for (word, one), (later, other) in pairwise(self._leaves.amounts.items()):
-            if other.lead - one.end < 2 and (factor(one.unit, other.unit) or 0) > 1:
+            if (
+                joins.fullmatch(text, one.end, other.lead)
+                and not one.unit.is_thing
+                and (factor(one.unit, other.unit) or 0) > 1
+            ):
                 slots = [{self._quantities[place].word for place in places_of(symbol)} for symbol in template]
-                used = set(self._leaves.ones).union(*slots)
+                has_factor = any(self._leaves.term(one).bare for one in template if one not in OPERATORS)
+                used = set(self._leaves.ones if has_factor else ()).union(*slots)
                 if ({word} in slots and later not in used) or ({later} in slots and word not in used):
                     return True
         return False
@@ -137,7 +147,10 @@ class Measures:
         )
         return not (
             pattern(outline.language, "averaged").search(outline.text, *self._span)
-            or pattern(outline.language, "divisible").fullmatch(thing)
+            or (
+                pattern(outline.language, "divisible").fullmatch(thing)
+                and not pattern(outline.language, "whole").search(outline.text, *self._span)
+            )
             or any(outline.text.startswith(stem, at) for part in parts if part for at in part.span())
         )
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence, Set
 from fractions import Fraction
+from functools import cached_property
 from itertools import permutations
 
 from hms_dgl.expressions.scales import PURE, Scale, Term, converting, product, scale_of
@@ -17,10 +18,14 @@ QUESTION = -1  # stands where a number's word would
 # Constants that may convert wherever they stand. Any other converts only between two units of the text.
 _FACTORS = frozenset((7, 10, 12, 24, 60, 100, 1000, 3600, 10000, 100000, 1000000))
 _LARGEST_IN_FORMULAS = 4  # 2, π and 4 have no unit; a greater constant is a fact that may have any
+_MOST_GUESSES = 6  # of units, for a number that has none
+_REACH = 20  # words between a rate and its number
 
 
 class LeafUnits:
-    def __init__(self, problem: Problem, outline: Outline, mentions: Sequence[Mention]) -> None:
+    def __init__(
+        self, problem: Problem, outline: Outline, mentions: Sequence[Mention], question: tuple[int, int]
+    ) -> None:
         self._quantities, self._outline = problem.quantities, outline
         self._terms: dict[str, Term] = {}
         self.things = counted_things(outline)
@@ -36,9 +41,16 @@ class LeafUnits:
         self.own_rates: dict[int | None, dict[str, Unit]] = {}
         for rate in rates:
             self.own_rates.setdefault(self._owner(rate), {})[rate.unit.kind] = rate.unit
-        self._rates = {rate.unit for rate in rates}
+        self._mixed = {one.kind for one, other in permutations(self.units, 2) if one.kind == other.kind}
         self._per_one = {scale_of(self.amounts[word].unit) for word in self.ones if word in self.amounts}
-        self._per = set(map(scale_of, self._rates))
+        self._per = {scale_of(rate.unit) for rate in rates}
+        # "How far in 20 minutes?" asks for no rate.
+        given = {
+            one.unit.kind
+            for word, one in self.amounts.items()
+            if one.start in range(*question) and word not in self.own_rates
+        }
+        self._not_asked_per = {scale_of(rate.unit) for rate in rates if rate.unit.kind in given}
         if found and pattern(outline.language, "speedy").search(outline.text):
             self._per |= {scale_of(unit) for unit in found if unit.kind == "time"}
 
@@ -60,12 +72,12 @@ class LeafUnits:
         return Term(self.with_rates({scale_of(self.amounts[words[0]].unit)}, words[0]))
 
     def with_rates(self, scales: Set[Scale], word: int) -> Set[Scale]:
-        """A rate goes without saying once it has been said, and may be left out unless the text has two of its kind."""
-        if word not in self.own_rates:
-            return scales | (product(scales, self._per, -1) - {PURE}) | product(scales, self._per_one, -1)
-        for kind, unit in self.own_rates[word].items():
-            is_needed = any(other.kind == kind and other is not unit for other in self._rates)
-            scales = product(scales, {scale_of(unit)}, -1) | (set() if is_needed else scales)
+        """A rate goes without saying once it has been said, and may be left out unless its kind has two units."""
+        if word not in self.own_rates and word not in self.ones:
+            per = self._per - self._not_asked_per if word == QUESTION else self._per
+            return scales | (product(scales, per, -1) - {PURE}) | product(scales, self._per_one, -1)
+        for kind, unit in self.own_rates.get(word, {}).items():
+            scales = product(scales, {scale_of(unit)}, -1) | (set() if kind in self._mixed else scales)
         return scales
 
     def _quantity(self, quantity: Quantity) -> Term:
@@ -77,27 +89,46 @@ class LeafUnits:
         if quantity.implied:
             return self._constant(value)
         if word not in self.amounts and word not in self.things:
-            return Term(None)
+            return Term(self._unknown)
         unit = self.amounts[word].unit if word in self.amounts else None
         scales = {scale_of(unit)} if unit else {PURE}
-        is_alone = unit is None or sum(other.kind == unit.kind for other in self.units) == 1
-        if unit and (unit.system == "coin" or (unit.is_thing and is_alone) or self._counts_occasions(unit)):
+        if unit and (unit.system == "coin" or self._counts_vessels(unit) or self._counts_occasions(unit)):
             scales.add(PURE)
         readings = self.with_rates(scales, word)
         # A model may copy a number that has a constant's value by chance, and be right.
         if value in self._factors and value > 1:
             readings = readings | {converting(value)}
-        if value <= _LARGEST_IN_FORMULAS and value.denominator == 1 and is_alone:
-            return Term(readings | {PURE}, value == 1, value)
+        is_alone = unit is None or unit.kind not in self._mixed
+        if value <= (_LARGEST_IN_FORMULAS if is_alone else 1) and value.denominator == 1:
+            return Term(readings | {PURE}, value == 1 and is_alone, value)
         return Term(readings)
 
+    @cached_property
+    def _unknown(self) -> Set[Scale] | None:
+        """A number with no unit may have any, but it does not convert between the text's own."""
+        if not self._mixed or len(self.units) > _MOST_GUESSES:
+            return None
+        scales = {PURE, *map(scale_of, self.units)}
+        return {scale for scale in product(scales, scales, -1) if scale[0]} | {PURE}
+
+    def _counts_vessels(self, unit: Unit) -> bool:
+        """Cups are a measure only beside pints and the like."""
+        return unit.is_thing and sum((one.kind, one.system) == (unit.kind, unit.system) for one in self.units) == 1
+
     def _counts_occasions(self, unit: Unit) -> bool:
-        """Days or weeks do, as in "8 km on each of 4 days", unless some amount is given per another such unit."""
-        return _is_long(unit) and not any(
-            _is_long(rate := rates.get("time", unit)) and rate is not unit
-            for word, rates in self.own_rates.items()
-            if word in self._outline.numbers and not (word in self.amounts and _is_long(self.amounts[word].unit))
-        )
+        """Days or weeks may, as in "8 km on each of 4 days", unless a rate needs them converted."""
+        if not self.own_rates:
+            return [one for one in self.units if _is_long(one)] == [unit]
+        spans = {one.unit for one in self.amounts.values() if one.unit.kind == "time" and not _is_long(one.unit)}
+        for word, rates in self.own_rates.items():
+            rate = rates.get("time", unit)
+            if word is None or rate is unit or (word in self.amounts and _is_long(self.amounts[word].unit)):
+                continue  # as in "5 days a week"
+            if word == QUESTION and scale_of(rate) > scale_of(unit):
+                continue
+            if _is_long(rate) or not (spans or "@" in self._outline.text):
+                return False
+        return _is_long(unit)
 
     def _constant(self, value: Fraction) -> Term:
         whole = 1 / value if 0 < value < 1 else value
@@ -116,7 +147,7 @@ class LeafUnits:
     def _owner(self, rate: Mention) -> int | None:
         """The number, or the question, in a rate's clause. English puts a rate after it, and Chinese before."""
         outline, word = self._outline, self._outline.word_at(rate.start)
-        before, after = range(word - 1, -1, -1), range(word, len(outline.words))
+        before, after = range(word - 1, -1, -1)[:_REACH], range(word, len(outline.words))[:_REACH]
         for way in (before, after) if outline.language == "en" or outline.text[rate.lead] == "/" else (after, before):
             for place in way:
                 if place in outline.numbers:

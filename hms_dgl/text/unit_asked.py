@@ -42,7 +42,7 @@ def find_asked(outline: Outline, mentions: Sequence[Mention], span: tuple[int, i
         return Asked("time", kind="time")
     own = [mention for mention in mentions if span[0] <= mention.start < span[1]]
     told = [one for one in mentions if one in own or outline.text.startswith("answer", one.lead)]
-    if mention := next((mention for mention in reversed(told) if mention.role == "asked"), None):
+    if mention := next((mention for mention in told if mention.role == "asked"), None):
         return asked_in(mention.unit, outline, mentions, mention)
     if pattern(language, "forms", "fraction").search(question):
         return Asked("fraction")

@@ -41,7 +41,7 @@ class Outline:
 
 class Mention(NamedTuple):
     unit: Unit
-    role: str  # amount (5 km), rate (per km), asked (how many km), single (a km) or named (in km)
+    role: str  # amount (5 km), rate (per km), asked (how many km), single (a km), whole (一天的) or named (in km)
     lead: int  # where, in the outline, the words that give the role start
     start: int
     end: int
