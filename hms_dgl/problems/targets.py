@@ -77,12 +77,18 @@ def schedule(templates: Sequence[Template], generated: Sequence[str], membership
 
 
 def _tree(template: Template, problem: int, columns: dict[str, int], first_quantity: int) -> _Node:
-    def node(symbol: str, *children: _Node) -> _Node:
-        places, height = places_of(symbol), max((child.height + 1 for child in children), default=0)
-        row = first_quantity + places[0] if places else columns[symbol]
-        return _Node(problem, [len(columns) + place for place in places] or [row], row, row, height, children)
+    def leaf(symbol: str) -> _Node:
+        if symbol in columns:
+            return _Node(problem, [column := columns[symbol]], column, column, 0, ())
+        places = places_of(symbol)
+        row = first_quantity + places[0]
+        return _Node(problem, [len(columns) + place for place in places], row, row, 0, ())
 
-    return fold(template, node, node)
+    def node(symbol: str, left: _Node, right: _Node) -> _Node:
+        column = columns[symbol]
+        return _Node(problem, [column], column, column, 1 + max(left.height, right.height), (left, right))
+
+    return fold(template, leaf, node)
 
 
 def _subtree_levels(roots: list[_Node], next_row: int) -> list[SubtreeLevel]:

@@ -1,6 +1,7 @@
 """From words to rows of the embedding table. A word's input is the sum of its features' rows."""
 
 import math
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
@@ -99,10 +100,10 @@ def _number_features(quantities: Sequence[Quantity]) -> list[tuple[str, str]]:
 
     An implied one has its family and its value.
     """
-    values = [float(quantity.value) for quantity in quantities if not quantity.implied]
-    features = []
+    values = [quantity.value.numerator / quantity.value.denominator for quantity in quantities if not quantity.implied]
+    features, ascending = [], sorted(values)
     for quantity, value in zip(quantities, values, strict=False):
         size = "one" if value == 1 else "small" if value < 1 else min(3, int(math.log10(value)))
-        rank = min(_MAX_RANK, sum(other > value for other in values))
+        rank = min(_MAX_RANK, len(values) - bisect_right(ascending, value))
         features.append((f"KIND {quantity.kind} {size}", f"RANK {rank}"))
     return features + [(f"IMPLIED {one.implied}", f"VALUE {one.value}") for one in quantities[len(values) :]]
