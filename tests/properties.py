@@ -1,13 +1,16 @@
 """What must hold of any input to the parsers. test_properties.py checks a seeded few, and fuzz.py millions."""
 
+import math
 import operator
 from contextlib import suppress
 from fractions import Fraction
 
+from hms_dgl.banks import checking
 from hms_dgl.errors import ExpressionError, TextError
 from hms_dgl.expressions.equations import read_equation
 from hms_dgl.expressions.keys import read_key
 from hms_dgl.expressions.tree import Number, evaluate, steps_of, to_infix
+from hms_dgl.solving.solution import Solution
 from hms_dgl.text.scope import asks_for_a_number, check_scope
 from hms_dgl.text.topics import beyond_arithmetic
 from hms_dgl.text.typed import read_typed
@@ -56,8 +59,33 @@ TEXT_PIECES += [
 ]
 EQUATION_PIECES = [*"0123456789 .,/%()[]{}+-*^=xXy×÷−²½（）", "**", "x=", "(1/2)", "((1)/(3))", "999", "0.5", "e"]
 KEY_PIECES = [*EQUATION_PIECES, *"r余…≈万亿元一十:#'", "twelve", " remainder ", "jan"]
+KEY_PIECES += [
+    *"±$;，答米分CA\n\u0307",
+    "####",
+    "<<",
+    ">>",
+    "\\boxed{",
+    "\\overline{",
+    "\\dot{",
+    " pm",
+    " cents",
+    " per ",
+    "km",
+    "负",
+]
 
 _EXACT = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "^": operator.pow}
+_EXACT |= {
+    "floor": operator.floordiv,
+    "ceil": lambda a, b: math.ceil(a / b),
+    "mod": operator.mod,
+    "min": min,
+    "max": max,
+}
+_EXACT |= {"gcd": lambda a, b: math.gcd(int(a), int(b)), "lcm": lambda a, b: math.lcm(int(a), int(b))}
+_EXACT["roundto"] = lambda a, b: int(abs(a / b) + Fraction(1, 2)) * abs(b) * (1 if a >= 0 else -1)
+_HALF = Solution("How many km?", "solved", exact="15/2", expression="15 / 2", unit="km", choice="C", display="7:30")
+_SOLUTIONS = [_HALF, _HALF.changed(parts=[_HALF, _HALF])]
 
 
 def check_text(text, language=None):
@@ -88,6 +116,8 @@ def check_equation(text):
 
 def check_key(text):
     """It is refused, or it agrees with its own likeliest meaning."""
+    for solution in _SOLUTIONS:
+        checking.check_key(solution, text)
     try:
         key = read_key(text)
     except TextError:
@@ -123,4 +153,4 @@ def _plainly(tree):
     left, right = _plainly(tree.left), _plainly(tree.right)
     if None in (left, right) or (tree.operator == "^" and right.denominator > 1):
         return None
-    return _EXACT[tree.operator](left, right)
+    return Fraction(_EXACT[tree.operator](left, right))

@@ -53,10 +53,17 @@ def _offset(match: re.Match[str], before: str) -> int | None:
         return None
     if side in ("after", "before") and match["unit"]:  # a sum to be done
         return None
-    is_plain = side == "past" or offset == "quarter" or match["unit"] or (before == "at" and minutes % 5 == 0)
+    is_plain = side == "past" or offset == "quarter" or match["unit"] or (minutes % 5 == 0 and _is_cued(match, before))
     if not is_plain or minutes >= 60 or match["digits"]:
         return None
     return minutes if side in ("past", "after") else -minutes
+
+
+def _is_cued(match: re.Match[str], before: str) -> bool:
+    """In "from five to six pm" there are two times."""
+    return before == "at" or (
+        before in ("is", "was") and bool(match["half"] or match["oclock"] or "time" in match.string)
+    )
 
 
 def _clock(match: re.Match[str], before: str, offset: int) -> Clock | None:
