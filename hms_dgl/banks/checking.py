@@ -14,6 +14,8 @@ from hms_dgl.expressions.key_notation import Mark
 from hms_dgl.expressions.keys import Key, read_keys
 from hms_dgl.expressions.tree import Operation, evaluate
 from hms_dgl.solving.solution import Solution
+from hms_dgl.text.numerals import write_value
+from hms_dgl.text.reasons import Reason
 
 Verdict = Literal["agrees", "suspect", "undecided", "cannot compare"]
 
@@ -33,14 +35,18 @@ _LETTER = re.compile(
 @dataclass(frozen=True)
 class Check:
     verdict: Verdict
-    reason: str | None = None
+    cause: Reason | None = None
+
+    @property
+    def reason(self) -> str | None:
+        return str(self.cause) if self.cause else None
 
 
 def check_key(solution: Solution, key: str, mark: Mark | None = None) -> Check:
     """`mark` is the `decimal_mark` of the key's column, if it has a plain one."""
     check = _check(solution, key, mark or ".")  # as English and Chinese write decimals
     if mark is None and check.verdict == "suspect" and _check(solution, key, ",").verdict == "agrees":
-        return Check("undecided", "the key is our answer only if its comma or stop is read the other way")
+        return Check("undecided", Reason("key_other_separator"))
     return check
 
 
@@ -52,9 +58,9 @@ def _check(solution: Solution, key: str, mark: Mark) -> Check:
     try:
         keys = read_keys(key, mark, is_list=bool(solution.parts))
     except TextError as error:
-        return Check("cannot compare", str(error))
+        return Check("cannot compare", Reason.of(error))
     if solution.exact is None:
-        return Check("cannot compare", solution.reason)
+        return Check("cannot compare", _doubt(solution))
     if solution.parts:
         return _check_parts(solution.parts, keys)
     # A sentence may repeat the problem's numbers: "4 pens cost $6".
@@ -62,7 +68,7 @@ def _check(solution: Solution, key: str, mark: Mark) -> Check:
     new = [one for one in keys if float(one.value) not in given]
     if only := as_one_measure(keys) or (new[0] if len(new) == 1 and all(one.unit for one in keys) else None):
         return _check_number(solution, only)
-    return Check("cannot compare", "the key has several numbers")
+    return Check("cannot compare", Reason("key_several_numbers"))
 
 
 def _check_choices(solution: Solution, key: str, mark: Mark) -> Check | None:
@@ -76,9 +82,9 @@ def _check_choices(solution: Solution, key: str, mark: Mark) -> Check | None:
         return None
     if not solution.choice:
         is_open = solution.status == "unsure"
-        return Check("undecided" if is_open else "cannot compare", solution.reason or "the problem has no options")
+        return Check("undecided" if is_open else "cannot compare", _doubt(solution) or Reason("key_no_options"))
     if letter[1].lower() != solution.choice.lower():
-        return _differing(solution, f"our answer is option {solution.choice}")
+        return _differing(solution, Reason("key_other_option", choice=solution.choice))
     check = _check(solution.changed(choice=None), rest, mark) if (rest := letter[2] or letter[3]) else None
     return check if check and check.verdict != "cannot compare" else Check("agrees")
 
@@ -87,19 +93,17 @@ def _check_parts(parts: list[Solution], keys: list[Key]) -> Check:
     if len(keys) == 1 and keys[0].remainder:
         keys = [Key(keys[0].value), Key(keys[0].remainder)]
     if len(keys) != len(parts):
-        return Check("cannot compare", f"the problem has {len(parts)} questions, and the key has {len(keys)} numbers")
+        return Check("cannot compare", Reason("key_part_count", questions=len(parts), numbers=len(keys)))
     checks = [_check_number(part, key) for part, key in zip(parts, keys, strict=True)]
     worst = _worst(checks)
     if worst.verdict == "suspect" and all(any(_agrees(part, key) for key in keys) for part in parts):
-        return Check("undecided", "the key has our answers in another order")
+        return Check("undecided", Reason("key_other_order"))
     return worst
 
 
 def _worst(checks: list[Check]) -> Check:
     place, worst = min(enumerate(checks, 1), key=lambda one: _WORST_FIRST.index(one[1].verdict))
-    if worst.verdict == "agrees":
-        return worst
-    return Check(worst.verdict, f"part {place}: {worst.reason or 'the key differs'}")
+    return Check("suspect", Reason("key_part_differs", part=place)) if worst.verdict == "suspect" else worst
 
 
 def _agrees(solution: Solution, key: Key) -> bool:
@@ -108,34 +112,34 @@ def _agrees(solution: Solution, key: Key) -> bool:
 
 def _check_number(solution: Solution, key: Key) -> Check:
     if solution.exact is None:
-        return Check("cannot compare", solution.reason)
+        return Check("cannot compare", _doubt(solution))
     try:
         answer = Fraction(solution.exact)
     except ValueError:  # a model that writes no expression may answer in words
-        return Check("cannot compare", "our answer is no number")
+        return Check("cannot compare", Reason("key_answer_in_words"))
     if key.remainder:
         return _check_remainder(solution, key, answer)
     if key.period:
         if not re.search(r"\d:\d\d|[时点]", solution.display or ""):
-            return Check("cannot compare", "the key is a time of day, and our answer is not")
+            return Check("cannot compare", Reason("key_is_time"))
         return Check("agrees") if key.matches(answer) else _differing(solution)
     measured, plain = Measured(solution), replace(key, scale=1)
     if not key.unit and key.scale == 1 and key.matches(answer):
         return Check("agrees")
     if not (factors := measured.factors(key)):
-        reason = f"the key is in {key.unit}, and our answer in {measured.unit}"
+        reason = Reason("key_other_kind", key_unit=key.unit, unit=measured.unit)
         return Check("undecided", reason) if key.matches(answer) else _differing(solution, reason)
     if any(plain.matches(answer * factor) for factor in factors):
         return Check("agrees")
     if solution.status == "solved":
         for other in solution.alternatives:
             if other.confidence >= PLAUSIBLE and any(plain.matches(Fraction(other.exact) * one) for one in factors):
-                return Check("undecided", f"a runner-up reaches the key: {other.expression}")
+                return Check("undecided", Reason("key_runner_up", expression=other.expression))
         if _may_be_rounded(
             key.value, answer * factors[-1 if measured.unit == "%" and key.value > 1 else 0], solution.text
         ):
-            return Check("undecided", "the key may be our answer, rounded")
-    return _differing(solution, "the key has our number in another unit or scale" if key.matches(answer) else None)
+            return Check("undecided", Reason("key_rounded"))
+    return _differing(solution, Reason("key_other_unit") if key.matches(answer) else None)
 
 
 def _check_remainder(solution: Solution, key: Key, answer: Fraction) -> Check:
@@ -145,18 +149,24 @@ def _check_remainder(solution: Solution, key: Key, answer: Fraction) -> Check:
         division = None
     if not isinstance(division, Operation) or division.operator not in ("/", "floor", "mod", "ceil"):
         if key.matches(answer) or answer == key.value:
-            return Check("undecided", "the key has a remainder, and our working has no divisor to try it by")
+            return Check("undecided", Reason("key_no_divisor"))
         return _differing(solution)
     quotient, remainder = divmod(evaluate(division.left), evaluate(division.right))
     if quotient != key.value or remainder != key.remainder:
-        return _differing(solution, f"the division gives {quotient} r {remainder}")
+        return _differing(solution, Reason("key_other_remainder", quotient=quotient, remainder=write_value(remainder)))
     if division.operator == "ceil":
-        return Check("undecided", "the key's division is ours, but we round it up")
+        return Check("undecided", Reason("key_rounded_up"))
     return Check("agrees")
 
 
-def _differing(solution: Solution, reason: str | None = None) -> Check:
-    return Check("suspect", reason) if solution.status == "solved" else Check("undecided", solution.reason)
+def _doubt(solution: Solution) -> Reason | None:
+    if solution.reason_code:
+        return Reason(solution.reason_code, **solution.reason_parameters)
+    return Reason("unreadable", cause=solution.reason) if solution.reason else None
+
+
+def _differing(solution: Solution, reason: Reason | None = None) -> Check:
+    return Check("suspect", reason) if solution.status == "solved" else Check("undecided", _doubt(solution))
 
 
 def _may_be_rounded(value: Fraction, answer: Fraction, text: str) -> bool:

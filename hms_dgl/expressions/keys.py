@@ -11,6 +11,7 @@ from hms_dgl.expressions.key_notation import Mark, conclusions, with_plain_numer
 from hms_dgl.text import typography
 from hms_dgl.text.numerals import decimal_places
 from hms_dgl.text.problem import Quantity
+from hms_dgl.text.reasons import Reason
 from hms_dgl.text.traced import Traced
 from hms_dgl.text.typed import MAX_CHARACTERS, Reading, read_typed
 
@@ -22,13 +23,18 @@ _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATE = re.compile(rf"(?i)\d{{1,4}}([-/.])\d\d?\1\d\d\d?\d?(?!\d)|\d+[- ]{_MONTH}\b(?<=-...)|{_MONTH}-\d+|\d+月\d+日")
 _NUMBER = r"\d+(?:\.\d+)?"
 _REMAINDER = re.compile(
-    rf"(?i)\D{{0,4}}(\d+)\D{{0,20}}?(?:余数?|餘數?|剩|…+|(?<![a-z])(?:r|rem|remainder(?: of)?)\.?)"
+    rf"(?i)\D{{0,4}}(\d+)\D{{0,20}}?(?:余数?|餘數?|剩|[…⋯·]+|(?<![a-z])(?:r|rem|remainder(?: of)?)\.?)"
     rf"[\s是:：下]*({_NUMBER})\D*"
 )
+_LEFT_OVER = re.compile(r"(?i)(\d+)\D{1,30}(\d+) \D{0,15}(?:left over|leftover|left|remaining|spare)\.?")
 _MARGIN = re.compile(rf"\(? ?(?:±|\+ ?/? ?-|\\pm|plus or minus) ?\$?({_NUMBER}) ?(%?)\)?")
 _SCIENTIFIC = re.compile(r"(?i)-?\d+(?:\.\d+)?e[-+]?\d{1,2}")
 _EQUATION = re.compile(r"(?i)\A ?[a-z] ?=[^=]+\Z|(?:\d ?\*? ?[xy]|[xy] ?[-+*/])[^=]*=[^=]+\Z")
 _ALTERNATIVES = re.compile(r"\d ?(?:-|~|或者?|至|\bor\b|\bto\b) ?\$?\d")
+_NOT_PLAIN = re.compile(
+    r"(?i)[<>≤≥≠√π]|\\sqrt|\b(?:not|more than|less than|over|under) \$?\d|\d ?(?:[xy]|pi|tens|hundreds)\b"
+    r"|(?:大于|小于|超过|不到|不是)\d|\d\D{0,2}(?:多|以上|以下)\Z"
+)
 _PART_LABEL = re.compile(r"(?:\A|(?<=[\s;；，,。]))(?:\([1-9a-h]\)|[1-9a-h]\))(?= ?[^\s/*+)=])|[①-⑨]")
 _UNIT = re.compile(r" ?[(\[]? ?个?([万亿]?)([^\s\d)\]，,；;。、(][^\d)\]，,；;。、(]{0,24}(?:(?<=m)[23](?!\d))?)?")
 _HALF_OF_DAY = re.compile(r"(?i)[ap]\.?m|morning|noon|evening|night|midday|[午晨晚夜早]")
@@ -72,7 +78,7 @@ def read_key(text: str, mark: Mark = ".") -> Key:
     """`12元`, `9 (apples)`, `x = 3.33`, `1 1/2`, `twelve` or `7余2`. Raises TextError with the cause."""
     keys = read_keys(text, mark)
     if len(keys) > 1 or (keys[0].period and re.fullmatch(r"[\d\s:：]+", text)):  # 3:20 may be a ratio
-        raise TextError("the key has several numbers")
+        raise TextError(Reason("key_several_numbers"))
     return keys[0]
 
 
@@ -80,13 +86,13 @@ def read_keys(text: str, mark: Mark = ".", is_list: bool = False) -> list[Key]:
     """The numbers of a key's conclusion; or, for a list of answers, of all its conclusions."""
     text = text.strip().lstrip("'")
     if not text:
-        raise TextError("there is no key")
+        raise TextError(Reason("no_key"))
     if re.fullmatch(r"#[A-Z/0]+[!?]?", text):
-        raise TextError("the key is a spreadsheet's error")
+        raise TextError(Reason("key_is_error"))
     if len(text) > MAX_CHARACTERS:
-        raise TextError("the key is too long")
+        raise TextError(Reason("key_too_long"))
     if _DATE.match(text) and "=" not in text:
-        raise TextError("the key is a date: a spreadsheet may have made one of a fraction")
+        raise TextError(Reason("key_is_date"))
     if len(text) <= _MAX_LENGTH and _EQUATION.search(text) and re.search(r"[\d)a-z] ?[-+*/] ?[\d(]", text):
         with suppress(ExpressionError):
             return [Key(read_answer(text))]
@@ -103,10 +109,10 @@ def read_keys(text: str, mark: Mark = ".", is_list: bool = False) -> list[Key]:
 
 def _read_result(result: str, mark: Mark, is_list: bool) -> list[Key]:
     if len(result) > _MAX_LENGTH:
-        raise TextError("the key is too long")
+        raise TextError(Reason("key_too_long"))
     # Typography would take the start of "(12)" or "- 4" for the number of an exercise.
     result = typography.plain(Traced.of("= " + with_plain_numerals(result.strip(), mark, is_list))).text[2:]
-    if division := _REMAINDER.fullmatch(result):
+    if division := _REMAINDER.fullmatch(result) or _LEFT_OVER.fullmatch(result):
         return [Key(Fraction(division[1]), remainder=Fraction(division[2]))]
     if margin := _MARGIN.search(result):
         key, *others = _numbers(result[: margin.start()] + result[margin.end() :])
@@ -114,8 +120,10 @@ def _read_result(result: str, mark: Mark, is_list: bool) -> list[Key]:
         return [replace(key, margin=Fraction(margin[1]) * share), *others]
     if _SCIENTIFIC.fullmatch(result):
         return [Key(Fraction(result))]
+    if _NOT_PLAIN.search(result):
+        raise TextError(Reason("key_not_plain"))
     if _ALTERNATIVES.search(result):
-        raise TextError("the key has several numbers")
+        raise TextError(Reason("key_several_numbers"))
     if ":" not in result and not is_list:
         with suppress(ExpressionError):
             return [Key(read_answer(result), _step(result), unit="%" * result.endswith("%"))]
@@ -132,7 +140,7 @@ def _numbers(result: str) -> list[Key]:
     reading = read_typed(sentence, "zh" if is_chinese else "en")
     found = sorted((*reading.problem.quantities, *reading.problem.times), key=lambda one: reading.spans[one.word])
     if not found:
-        raise TextError("the key has no number")
+        raise TextError(Reason("key_no_number"))
     return [_key(one, reading, sentence) for one in found]
 
 

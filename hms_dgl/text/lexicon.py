@@ -1,20 +1,18 @@
 """A language's words for reading numbers, kept as data in `words/`."""
 
 import re
-import tomllib
-from importlib.resources import files
 
 from hms_dgl.text.problem import Language
+from hms_dgl.text.units import words_file
 
 
 class Lexicon:
     """Each entry is a class of words: a string of them with spaces between, or a table that gives each a value."""
 
     def __init__(self, language: Language) -> None:
-        entries = tomllib.loads((files("hms_dgl.text") / "words" / f"{language}.toml").read_text("utf-8"))
         self._classes: dict[str, dict[str, int | str]] = {
             name: dict.fromkeys(entry.split(), 0) if isinstance(entry, str) else entry
-            for name, entry in entries.items()
+            for name, entry in words_file(language).items()
         }
 
     def words(self, *names: str) -> frozenset[str]:

@@ -35,7 +35,10 @@ CASES = [
     ),
     (solved("1/4"), {"agrees": ["25%"], "suspect": ["25"]}),
     (solved("3/50000"), {"agrees": ["0.00006", "6e-5"], "suspect": ["0"]}),
-    (solved("15/2", expression="15 / 2"), {"agrees": ["7 r 1", "7……1"], "suspect": ["7 r 3", "7余9", "6 r 3"]}),
+    (
+        solved("15/2", expression="15 / 2"),
+        {"agrees": ["7 r 1", "7……1", "7 with 1 left over"], "suspect": ["7 r 3", "7余9", "6 r 3"]},
+    ),
     (solved("15/2", expression="30 / 4"), {"agrees": ["7 r 2"], "suspect": ["7 r 1"]}),
     (solved("7", expression="floor(15 / 2)"), {"agrees": ["7 r 1", "7"], "suspect": ["7 r 2"]}),
     (solved("15/2", expression="5 + 2.5"), {"undecided": ["7 r 1"], "suspect": ["9 r 1"]}),
@@ -53,7 +56,10 @@ CASES = [
         {"agrees": ["C", "(c)", "C. 8", "选C", "Answer: C", "Ⓒ", "8"], "suspect": ["B", "B) 8", "C. 9", "6"]},
     ),
     (solved("8", choice="3"), {"agrees": ["3", "③", "8"], "suspect": ["2"]}),
-    (solved("8"), {"cannot compare": ["C", "3:50 p.m.", "4-May", "3 or 8", "3, 8"]}),
+    (
+        solved("8"),
+        {"cannot compare": ["C", "3:50 p.m.", "4-May", "3 or 8", "<8", "not 8", "√8", "8π", "大于8", "3, 8"]},
+    ),
     (
         solved("950", display="3:50 p.m."),
         {"agrees": ["3:50 pm", "15:50", "3:50", "下午3点50分"], "suspect": ["3:50 a.m.", "3:40"]},

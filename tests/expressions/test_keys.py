@@ -50,7 +50,7 @@ from hms_dgl.expressions.keys import read_key
         ("1/7", [r"0.\dot{1}4285\dot{7}", "0.(142857)"]),
         ("-1/6", ["-0.1(6)", "-0.16", "-0.17"]),
         ("3.58", ["3.5 ± 0.1", "3.5 +- 0.1", "3.5 kg (+/- 0.1)", "3.5 ± 3%"]),
-        ("950", ["3:50 p.m.", "15:50", "下午3时50分", "ten to four pm"]),
+        ("950", ["3:50 p.m.", "下午3时50分", "ten to four pm"]),
     ],
 )
 def test_keys_are_read_as_people_write_them(answer, keys):
