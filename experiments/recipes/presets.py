@@ -11,6 +11,17 @@ from hms_dgl.models.registry import find_learner, reads_characters
 from hms_dgl.networks.hms_settings import HmsSettings
 from hms_dgl.settings import Settings, unknown
 
+# The code behind the paper's figures. Its L2 of 1e-5 is on a loss averaged over symbols, and ours is summed.
+_PAPER = {
+    "layers": 2,
+    "stacked": True,
+    "by_clause": True,
+    "leak": 0.01,
+    "fresh_masks": True,
+    "kaiming": False,
+    "l2": 6.5e-5,
+}
+
 _MUON: dict[str, Any] = {
     "batch_size": 128,
     "optimiser": "muon",
@@ -93,7 +104,7 @@ _BUNDLED: dict[str, Any] = {
 }
 
 PRESETS: dict[str, dict[str, Any]] = {
-    "paper": {},
+    "paper": _PAPER,
     "study": _STUDY,
     "fast": _FAST,
     "best": _BEST,
@@ -126,6 +137,7 @@ _FOR_WORD_PROBLEMS = {
     "reversal",
     "spoiling",
     "unparsed",
+    "watch_test",
     "answer_rounds",
     "round_epochs",
     "equation_share",
@@ -180,7 +192,7 @@ def inherited(trained: Settings, overrides: Mapping[str, Any]) -> Settings:
 
 def differences_from_paper(model: Settings, training: TrainingSettings) -> dict[str, Any]:
     paper = {name: field.default for group in (model, training) for name, field in type(group).model_fields.items()}
-    paper |= _TP_PAPER if isinstance(model, TransformerSettings) else {}
+    paper |= _TP_PAPER if isinstance(model, TransformerSettings) else _PAPER
     return {name: value for name, value in (model.model_dump() | training.model_dump()).items() if value != paper[name]}
 
 

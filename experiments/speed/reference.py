@@ -35,18 +35,23 @@ class Reference:
     def linear(self, name: str, x: Tensor) -> Tensor:
         return x @ self.weights[f"{name}.weight"].T + self.weights[f"{name}.bias"]
 
+    def activation(self, x: Tensor) -> Tensor:
+        return x.where(x > 0, self.settings.leak * x)
+
     def scores(self, name: str, query: Tensor, sources: list[Tensor]) -> Tensor:
         """w . ReLU(W [query, source] + b)"""
         matrix = cat([self.weights[f"{name}.query.weight"], self.weights[f"{name}.key.weight"]], dim=1)
         pairs = stack([cat([query, source]) for source in sources])
-        return relu(pairs @ matrix.T + self.weights[f"{name}.query.bias"]) @ self.weights[f"{name}.vector"]
+        return self.activation(pairs @ matrix.T + self.weights[f"{name}.query.bias"]) @ self.weights[f"{name}.vector"]
 
     def attention(self, name: str, query: Tensor, sources: list[Tensor]) -> Tensor:
         return self.scores(name, query, sources).softmax(0) @ stack(sources)
 
     def merge(self, name: str, node: Tensor, sources: list[Tensor]) -> Tensor:
         """Eq. 3-6, and Eq. 8-11."""
-        return relu(self.linear(f"{name}.output", cat([node, self.attention(f"{name}.score", node, sources)])))
+        return self.activation(
+            self.linear(f"{name}.output", cat([node, self.attention(f"{name}.score", node, sources)]))
+        )
 
     def gru(self, layer: int, direction: int, inputs: list[Tensor]) -> list[Tensor]:
         parts = ("input_weight", "state_weight", "bias")
@@ -63,10 +68,16 @@ class Reference:
         """Eq. 1-2."""
         rows = self.weights["encoder.word_level.embedding.weight"][features]
         words = list((rows * (features != ABSENT)[..., None]).sum(1))
+        spans = self.spans if self.settings.by_clause else [range(len(words))]
+        turned = [word for span in spans for word in reversed(span)]
+        fed, stacked = words, self.settings.stacked
         for layer in range(self.settings.layers):
-            forwards, backwards = self.gru(layer, 0, words), self.gru(layer, 1, words[::-1])[::-1]
-            words = [f + b + (x if layer else 0) for f, b, x in zip(forwards, backwards, words, strict=True)]
-        return words, forwards[-1] + backwards[0]
+            forwards, backwards = self.gru(layer, 0, fed), self.gru(layer, 1, [fed[word] for word in turned])
+            backwards = [backwards[step] for step in turned]
+            both = list(zip(forwards, backwards, words, strict=True))
+            words = [f + b + (x if layer and not stacked else 0) for f, b, x in both]
+            fed = [cat([f, b]) for f, b, _ in both] if stacked else words
+        return words, forwards[-1] + backwards[turned[-1]]
 
     def enriched(self, word: int) -> Tensor:
         children = [self.enriched(child) for child, head in enumerate(self.heads) if head == word]

@@ -38,6 +38,10 @@ class Optimiser:
         """Use up the gradients. `step` counts from the start of training."""
         if self._settings.clip:
             torch.nn.utils.clip_grad_norm_(self._weights.values(), self._settings.clip, foreach=True)
+        if self._settings.l2:
+            for weight in self._weights.values():
+                if weight.grad is not None:
+                    weight.grad.add_(weight.detach(), alpha=self._settings.l2)
         for part in self._parts:
             part.param_groups[0]["lr"] = part.defaults["lr"] * self.rate_factor(step)
             part.step()

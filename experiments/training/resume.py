@@ -21,6 +21,7 @@ class Epoch:
     loss: float  # per problem
     validation: float
     seconds: float
+    test: float | None = None  # under `watch_test`
 
     def __str__(self) -> str:
         return f"loss {self.loss:.3f}, validation {self.validation:.1%}, {self.seconds:.0f} s"

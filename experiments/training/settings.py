@@ -19,6 +19,7 @@ class TrainingSettings(Settings):
     muon_rate: float = Field(default=0.015, gt=0, description="Muon's rate")
     muon_block: int = Field(default=16, ge=1, description="Muon orthogonalises this many rows at a time")
     weight_decay: float = Field(default=0.0, ge=0, description="decoupled weight decay")
+    l2: float = Field(default=0.0, ge=0, description="weight decay that is added to the gradient, inside Adam")
     clip: float = Field(default=0.0, ge=0, description="greatest norm of the gradient; 0 for no limit")
     schedule: Literal["halving", "trapezoid", "constant"] = Field(
         default="halving", description="the course of the learning rates"
@@ -38,3 +39,6 @@ class TrainingSettings(Settings):
     round_epochs: int = Field(default=4, ge=1, description="epochs in each such round")
     equation_share: float = Field(default=1.0, ge=0, le=1, description="to study that: share of equations not hidden")
     members: int = Field(default=1, ge=1, description="copies of the model that train together and pool their answers")
+    watch_test: bool = Field(
+        default=False, description="record the test accuracy of each epoch; nothing is chosen on it"
+    )

@@ -3,7 +3,8 @@
 import math
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Protocol
@@ -54,8 +55,11 @@ class Trainer:
         self._optimiser = Optimiser(model, settings, self._steps_per_epoch)
         self._synchronised = world.synchronised(model)
 
-    def fit(self, resume_path: Path, label: str = "Training") -> list[Epoch]:
-        """Train to the last epoch, and leave the model with the weights that did best on validation data."""
+    def fit(self, resume_path: Path, label: str = "Training", watch: Callable[[], float] | None = None) -> list[Epoch]:
+        """Train to the last epoch, and leave the model with the weights that did best on validation data.
+
+        `watch` gives a score that is only recorded.
+        """
         point, epochs, world = self._resume(resume_path), self._settings.epochs, self._world
         with tqdm(
             desc=label,
@@ -69,7 +73,8 @@ class Trainer:
             disable=not world.writes,
         ) as progress:
             for epoch in range(len(point.history), epochs):
-                point.history.append(result := self._epoch(epoch, progress))
+                result = self._epoch(epoch, progress)
+                point.history.append(replace(result, test=watch()) if watch else result)
                 point.weights, point.optimiser = self._model.state_dict(), self._optimiser.tensors()
                 if best_epoch(point.history) == epoch + 1:
                     point.best_weights = {name: value.to("cpu", copy=True) for name, value in point.weights.items()}

@@ -21,11 +21,9 @@ from experiments.word_problems.outcomes import fingerprints
 from experiments.word_problems.reversal import every_reversal
 from experiments.word_problems.rounds import Rounds, training_split
 from experiments.word_problems.start import Start
-from experiments.word_problems.task import new_model, predict
-from hms_dgl.models.base import Model
+from experiments.word_problems.task import accuracy_on, new_model, predict
 from hms_dgl.networks.stored import Origin
 from hms_dgl.problems.corpus import Corpus
-from hms_dgl.search.prediction import is_right
 from hms_dgl.solving import confidence
 from hms_dgl.solving.familiarity import Familiarity
 from preprocess.job import Data
@@ -85,11 +83,12 @@ class Experiment:
         self.world.say(f"{model.weight_count():,} weights")
         label = f"Fold {number}/{len(self.data.folds)}" if len(self.data.folds) > 1 else "Training"
         validation = corpus.select(fold.validation)
-        learning = Rounds(model, training, validation, settings, config.seed, self.hardware, self.world).learn(
-            folder, label
-        )
+        watched = corpus.select(fold.test) if settings.watch_test else None
+        rounds = Rounds(model, training, validation, settings, config.seed, self.hardware, self.world, watched)
+        learning = rounds.learn(folder, label)
         if self.world.writes:
-            if self.start and self._accuracy(self.start.model, validation) >= self._accuracy(model, validation):
+            accuracy = partial(accuracy_on, validation, hardware=self.hardware, world=World())
+            if self.start and accuracy(self.start.model) >= accuracy(model):
                 self.world.say("Training did not beat the starting weights on validation data, so those are kept.")
                 model = self.start.model
                 if self.start.calibration:
@@ -99,9 +98,6 @@ class Experiment:
             record = TrainingRecord(learning.history, self.hardware.usage(self.world.size), seen, learning.recovered)
             origin = Origin(config.model, corpus.language, config.parser, config.parser_version)
             finish_training(folder, model, origin, record)
-
-    def _accuracy(self, model: Model, problems: Corpus) -> float:
-        return sum(map(is_right, predict(model, problems, self.hardware), problems.examples)) / len(problems)
 
     def _all_that_is_read(self) -> Iterator[Corpus]:
         """The same for every fold, so that the folds share what is cached."""

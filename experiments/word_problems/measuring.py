@@ -45,6 +45,11 @@ class Measuring:
             metrics["test"] = self._scored("test")
         split = "test" if test else "validation"
         metrics[split]["parts"] = self._parts(split)
+        metrics["losses"] = [[round(epoch.loss, 4) for epoch in record.history] for record in records]
+        if test and config.settings()[1].watch_test:
+            bests = [max(epoch.test or 0 for epoch in record.history) for record in records]
+            sizes = [len(fold.test) for fold in self.data.folds]
+            metrics["best_test_of_any_epoch"] = float(np.average(bests, weights=sizes))
         if start := self.start:
             metrics["before"] = {own: self._before(start, own) for own in PREDICTIONS if own in metrics}
         if states := Counter(row["state"] for record in records for row in record.recovered):

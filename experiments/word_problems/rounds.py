@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import get_args
 
@@ -14,7 +15,7 @@ from experiments.training.settings import TrainingSettings
 from experiments.training.trainer import Trainer
 from experiments.training.world import World
 from experiments.word_problems.recovery import Recovered, Recovery, State, with_template
-from experiments.word_problems.task import WordProblems
+from experiments.word_problems.task import WordProblems, accuracy_on
 from hms_dgl.errors import DataError
 from hms_dgl.expressions.templates import fill
 from hms_dgl.expressions.tree import to_infix
@@ -55,6 +56,7 @@ class Rounds:
     seed: int
     hardware: Hardware
     world: World
+    watched: Corpus | None = None
 
     def learn(self, folder: Path, label: str) -> Learning:
         """Each round keeps its resume point to the end, so after a stop the finished ones are only replayed."""
@@ -87,7 +89,8 @@ class Rounds:
         task = WordProblems(self.model, training, self.validation, settings)
         self.world.say(f"{len(task.lengths):,} of {len(training):,} training problems can be used")
         trainer = Trainer(self.model, task, settings, self.seed + 1000 * number, self.hardware, self.world)
-        return trainer.fit(folder / f"resume{f'-{number}' * bool(number)}.safetensors", label)
+        watch = partial(accuracy_on, self.watched, self.model, self.hardware, self.world) if self.watched else None
+        return trainer.fit(folder / f"resume{f'-{number}' * bool(number)}.safetensors", label, watch)
 
     def _attempt(self, recovery: Recovery) -> list[Recovered]:
         found = recovery.attempt(self.model, self.hardware)

@@ -52,12 +52,15 @@ class WordProblems:
         return self._model.batch(problems, targets=True)
 
     def validate(self, hardware: Hardware, world: World) -> float:
-        own = world.own_share(np.arange(len(self._validation)))
-        right = 0
-        if len(own):
-            share = self._validation.select(own)
-            right = sum(map(is_right, predict(self._model, share, hardware), share.examples))
-        return world.total(right) / len(self._validation)
+        return accuracy_on(self._validation, self._model, hardware, world)
+
+
+def accuracy_on(problems: Corpus, model: Model, hardware: Hardware, world: World) -> float:
+    own, right = world.own_share(np.arange(len(problems))), 0
+    if len(own):
+        share = problems.select(own)
+        right = sum(map(is_right, predict(model, share, hardware), share.examples))
+    return world.total(right) / len(problems)
 
 
 def new_model(name: str, settings: Settings, training: Corpus, seed: int, cache_dir: Path, members: int = 1) -> Model:

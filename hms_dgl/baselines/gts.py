@@ -44,7 +44,7 @@ class GtsDecoder(Decoder):
 
     def log_probabilities(self, memory: Memory, candidates: Candidates, goals: Tensor, contexts: Tensor) -> Tensor:
         query = self.dropout(torch.cat([goals, contexts], dim=1))
-        constants = self.generate_score.of_all_pairs(query, memory.generated_keys[self.operator_count :])
+        constants = self.generate_table(memory, candidates, query)[:, self.operator_count :]
         quantities = self.copy_table(memory, candidates, query)
         return torch.cat([self.operators(query), constants, quantities], dim=1).log_softmax(1)
 

@@ -1,7 +1,7 @@
 """The tree decoder: hierarchical attention, the pointer-generator and the loss, Eq. 12-21."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 from torch import Tensor, nn
@@ -14,6 +14,7 @@ from hms_dgl.networks.hms_settings import HmsSettings
 from hms_dgl.ops.attention import Score, attend
 from hms_dgl.ops.dropout import Dropout
 from hms_dgl.ops.linear import Linear
+from hms_dgl.problems.edges import Edges
 from hms_dgl.problems.levels import Candidates, GoalEdges
 from hms_dgl.problems.targets import Targets
 
@@ -35,15 +36,15 @@ class Memory:
 class Decoder(nn.Module):
     def __init__(self, settings: HmsSettings, generated_count: int) -> None:
         super().__init__()
-        hidden = settings.hidden
+        hidden, leak, self.fresh_masks = settings.hidden, settings.leak, settings.fresh_masks
         self.generated = nn.Embedding(generated_count, hidden)
         nn.init.normal_(self.generated.weight, std=0.3)
-        self.word_score = Score(hidden, hidden)
-        self.clause_score = Score(hidden, hidden) if settings.hierarchy else None
-        self.generate_score = Score(2 * hidden, hidden)
-        self.copy_score = Score(2 * hidden, hidden) if settings.pointer else None
+        self.word_score = Score(hidden, hidden, leak)
+        self.clause_score = Score(hidden, hidden, leak) if settings.hierarchy else None
+        self.generate_score = Score(2 * hidden, hidden, leak)
+        self.copy_score = Score(2 * hidden, hidden, leak) if settings.pointer else None
         self.gate = Linear(2 * hidden, 1) if settings.pointer else None
-        self.decomposition = Decomposition(hidden, settings.dropout)
+        self.decomposition = Decomposition(hidden, settings.dropout, settings.fresh_masks)
         self.dropout = Dropout(settings.dropout)
 
     def remember(self, layout: Layout, encoding: Encoding) -> Memory:
@@ -53,9 +54,25 @@ class Decoder(nn.Module):
             self.word_score.key(encoding.words),
             self.clause_score.key(encoding.clauses) if self.clause_score else None,
             torch.cat([generated, quantities]),
-            self.generate_score.key(self.dropout(generated)),
-            (self.copy_score or self.generate_score).key(self.dropout(quantities)),
+            # In training each problem has its own copy, so that no dropout mask is shared.
+            self._keys(self.generate_score, generated.repeat(len(encoding.goals) if self.training else 1, 1)),
+            self._keys(self.copy_score or self.generate_score, quantities),
         )
+
+    def _keys(self, score: Score, embeddings: Tensor) -> Tensor:
+        """Under `fresh_masks`, training leaves the projection to `_scores`."""
+        keys: Tensor = embeddings if self.fresh_masks and self.training else score.key(self.dropout(embeddings))
+        return keys
+
+    def _scores(self, score: Score, edges: Edges, query: Tensor, keys: Tensor) -> Tensor:
+        if self.fresh_masks and self.training:
+            keys, own = (
+                score.key(self.dropout(keys[edges.sources])),
+                torch.arange(len(edges.sources), device=keys.device),
+            )
+            edges = replace(edges, sources=own, by_source=own, source_starts=own)
+        scores: Tensor = score(edges, query, keys)
+        return scores
 
     def contexts(self, memory: Memory, edges: GoalEdges, goals: Tensor) -> Tensor:  # -> (goals, hidden)
         """c = sum_k w_k (c_k + sum_t w_kt h_kt), Eq. 12-16. With no hierarchy, attention over all the words."""
@@ -67,9 +84,17 @@ class Decoder(nn.Module):
         details = attend(edges.words, word_scores, words)  # Eq. 16
         return attend(edges.pairs, clause_scores, clauses.index_select(0, edges.clauses.sources) + details)  # Eq. 14-15
 
+    def generate_table(self, memory: Memory, candidates: Candidates, query: Tensor) -> Tensor:
+        """Eq. 19's scores -> (goals, generated symbols)"""
+        if self.training and candidates.symbols:
+            return self._scores(self.generate_score, candidates.symbols, query, memory.generated_keys).view(
+                len(query), -1
+            )
+        return self.generate_score.of_all_pairs(query, memory.generated_keys[: self.generated.num_embeddings])
+
     def copy_table(self, memory: Memory, candidates: Candidates, query: Tensor) -> Tensor:
         """Eq. 18's scores -> (goals, candidates.width)"""
-        scores = (self.copy_score or self.generate_score)(candidates.edges, query, memory.quantity_keys)
+        scores = self._scores(self.copy_score or self.generate_score, candidates.edges, query, memory.quantity_keys)
         absent = query.new_full((len(query) * candidates.width,), IMPOSSIBLE)
         return absent.index_copy(0, candidates.cells, scores).view(len(query), -1)
 
@@ -77,8 +102,7 @@ class Decoder(nn.Module):
         """Eq. 17-20 -> (goals, generated symbols + candidates.width). With no pointer, one softmax over both kinds."""
         state = torch.cat([goals, contexts], dim=1)
         query = self.dropout(state)
-        generate = self.generate_score.of_all_pairs(query, memory.generated_keys)  # Eq. 19
-        copy = self.copy_table(memory, candidates, query)
+        generate, copy = self.generate_table(memory, candidates, query), self.copy_table(memory, candidates, query)
         if self.gate is None:
             return torch.cat([generate, copy], dim=1).log_softmax(1)
         gate = self.gate(state)  # Eq. 17, before its sigmoid

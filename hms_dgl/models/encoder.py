@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import leaky_relu
 
 from hms_dgl.graph.layout import Layout
 from hms_dgl.models.embedding import WordEmbedding
@@ -39,7 +40,8 @@ class WordLevel(nn.Module):
         super().__init__()
         self.embedding = WordEmbedding(settings, vocabulary_size)
         inputs = settings.embedding + settings.pretrained_width * bool(settings.pretrained)
-        widths = [inputs] + [settings.hidden] * (settings.layers - 1)
+        self.stacked = settings.stacked
+        widths = [inputs] + [settings.hidden * (1 + settings.stacked)] * (settings.layers - 1)
         self.layers = nn.ModuleList(BiGru(width, settings.hidden) for width in widths)
         self.dropout = Dropout(settings.encoder_dropout)
 
@@ -48,10 +50,13 @@ class WordLevel(nn.Module):
         words = self.embedding.embed(inputs.features)
         if inputs.pretrained is not None:
             words = torch.cat([words, inputs.pretrained], dim=1)
+        fed = words
         for depth, layer in enumerate(self.layers):
-            states, ends = layer(packing, self.dropout(words))
-            words = words + states if depth else states
-        return words, ends
+            forwards, backwards = layer(packing, self.dropout(fed))
+            states = (forwards + backwards).to(fed.dtype)
+            words = words + states if depth and not self.stacked else states
+            fed = torch.cat([forwards, backwards], dim=1).to(fed.dtype) if self.stacked else words
+        return words, (forwards[packing.ends[0]] + backwards[packing.ends[1]]).to(words.dtype)
 
 
 class Merge(nn.Module):
@@ -61,14 +66,14 @@ class Merge(nn.Module):
     out = ReLU(W_o [node, sum_s w_s source_s] + b_o)
     """
 
-    def __init__(self, hidden: int) -> None:
+    def __init__(self, settings: HmsSettings) -> None:
         super().__init__()
-        self.score = Score(hidden, hidden)
-        self.output = Linear(2 * hidden, hidden)
+        self.score = Score(settings.hidden, settings.hidden, settings.leak)
+        self.output = Linear(2 * settings.hidden, settings.hidden)
 
     def forward(self, edges: Edges, nodes: Tensor, sources: Tensor) -> Tensor:  # -> (nodes, hidden)
         related = attend(edges, self.score(edges, nodes, self.score.key(sources)), sources)
-        return torch.relu(self.output(torch.cat([nodes, related], dim=1)))
+        return leaky_relu(self.output(torch.cat([nodes, related], dim=1)), self.score.leak)
 
 
 class DependencyClauses(nn.Module):
@@ -77,9 +82,9 @@ class DependencyClauses(nn.Module):
     Words of equal height do not depend on each other, so a whole batch takes one pass per height.
     """
 
-    def __init__(self, hidden: int) -> None:
+    def __init__(self, settings: HmsSettings) -> None:
         super().__init__()
-        self.merge = Merge(hidden)
+        self.merge = Merge(settings)
 
     def forward(self, layout: Layout, words: Tensor) -> Tensor:  # (words, hidden) -> (clauses, hidden)
         levels: DependencyLevels = layout.dependencies
@@ -94,9 +99,9 @@ class DependencyClauses(nn.Module):
 class FlatClauses(nn.Module):
     """The ablation without dependencies: the mean of a clause's words attends to them all."""
 
-    def __init__(self, hidden: int) -> None:
+    def __init__(self, settings: HmsSettings) -> None:
         super().__init__()
-        self.merge = Merge(hidden)
+        self.merge = Merge(settings)
 
     def forward(self, layout: Layout, words: Tensor) -> Tensor:  # (words, hidden) -> (clauses, hidden)
         mean = attend(layout.clause_words, words.new_zeros(len(words)), words)
@@ -112,7 +117,7 @@ class ProblemLevel(nn.Module):
         self.position = nn.Embedding(CLAUSE_POSITIONS, settings.hidden)
         nn.init.normal_(self.position.weight, std=0.3)
         self.dropout = Dropout(settings.dropout)
-        self.merge = Merge(settings.hidden)
+        self.merge = Merge(settings)
 
     def forward(self, layout: Layout, clauses: Tensor) -> Tensor:  # (clauses, hidden) -> (clauses, hidden)
         placed = self.dropout(clauses + self.position(layout.clause_positions.clamp(max=CLAUSE_POSITIONS - 1)))
@@ -126,7 +131,7 @@ class Encoder(nn.Module):
         self.hierarchy = settings.hierarchy
         self.word_level = WordLevel(settings, vocabulary_size)
         if settings.hierarchy:
-            self.clause_level = (DependencyClauses if settings.dependency else FlatClauses)(settings.hidden)
+            self.clause_level = (DependencyClauses if settings.dependency else FlatClauses)(settings)
             self.problem_level = ProblemLevel(settings)
 
     def forward(self, layout: Layout, inputs: WordInputs) -> Encoding:

@@ -15,8 +15,9 @@ class Decomposition(nn.Module):
     subtree      t   = G([t_l; t_r; e]), or the symbol's embedding for a leaf
     """
 
-    def __init__(self, hidden: int, dropout: float) -> None:
+    def __init__(self, hidden: int, dropout: float, fresh_masks: bool) -> None:
         super().__init__()
+        self.fresh_masks = fresh_masks
         self.seeds = Gate(3 * hidden, 2 * hidden)  # both inner gates, since they read the same input
         self.left = Gate(hidden, hidden)
         self.right = Gate(2 * hidden, hidden)
@@ -26,6 +27,8 @@ class Decomposition(nn.Module):
     def split(self, goals: Tensor, contexts: Tensor, operators: Tensor) -> tuple[Tensor, Tensor]:
         """The left goals, and the seeds of the right goals, which wait for their left subtrees."""
         left, right = self.seeds(self._join(goals, contexts, operators)).chunk(2, dim=1)
+        if self.fresh_masks and self.training:
+            _, right = self.seeds(self._join(goals, contexts, operators)).chunk(2, dim=1)
         return self.left(self.dropout(left)), right
 
     def right_goals(self, seeds: Tensor, left_subtrees: Tensor) -> Tensor:

@@ -20,6 +20,7 @@ from hms_dgl.models.inspection import glances
 from hms_dgl.models.roles import RoleClassifier
 from hms_dgl.networks.hms_settings import HmsSettings
 from hms_dgl.networks.protocols import Glance
+from hms_dgl.ops.linear import Linear
 from hms_dgl.ops.transfer import as_tensors
 from hms_dgl.pretrained.checkpoint import full_name
 from hms_dgl.pretrained.reader import Pieces, PretrainedReader
@@ -61,6 +62,9 @@ class Hms(Model):
         self.encoder = self.make_encoder()
         self.decoder = self.make_decoder()
         self.roles = RoleClassifier(settings) if settings.role_loss else None
+        for layer in () if settings.kaiming else (*self.encoder.modules(), *self.decoder.modules()):
+            if isinstance(layer, Linear):
+                layer.start_as_torch_does()
 
     def make_encoder(self) -> nn.Module:
         """Override this to try another encoder: any module from a `Layout` and `WordInputs` to an `Encoding`."""
@@ -134,7 +138,8 @@ class Hms(Model):
         return obstacle_to(example, self.generated)
 
     def batch(self, problems: Corpus, targets: bool) -> Batch:
-        levels, templates = Levels.of(problems), [example.template or () for example in problems.examples]
+        levels = Levels.of(problems, self.settings.by_clause)
+        templates = [example.template or () for example in problems.examples]
         roles = (role for one in problems.examples for role in roles_of(one.template or (), one.quantities))
         return Batch(
             problems.examples,

@@ -13,6 +13,13 @@ class HmsSettings(WordSettings):
     hierarchy: bool = Field(default=True, description="clause and problem levels; false is the paper's first ablation")
     dependency: bool = Field(default=True, description="dependency attention; false is the second ablation")
     pointer: bool = Field(default=True, description="pointer-generator; false is the third ablation")
+    # Where the authors' code departs from their paper, or settles what it leaves open.
+    stacked: bool = Field(default=False, description="a GRU layer reads both directions below it, with no residual")
+    by_clause: bool = Field(default=False, description="the backward GRU takes the clauses in order")
+    leak: float = Field(default=0.0, ge=0, lt=1, description="slope of the scores' and merges' ReLU below zero")
+    fresh_masks: bool = Field(default=False, description="each node, not each problem, draws its keys' dropout")
+    kaiming: bool = Field(default=True, description="linear layers start from Kaiming's weights, and not torch's")
+    # Our additions.
     operators: str = Field(
         default=" ".join(PAPER_OPERATORS), description=f"those it can write, of {' '.join(OPERATORS)}"
     )

@@ -60,43 +60,49 @@ class _Attend(torch.autograd.Function):
         return of_scores, _weighted_sums(gradient, edges.targets[order], edges.source_starts, weights[order]), None
 
 
+def relu_(values: Tensor, leak: float) -> Tensor:
+    return functional.leaky_relu_(values, leak) if leak else values.relu_()
+
+
 class Score(nn.Module):
     """`w . ReLU(W [query, source] + b)` for each edge.
 
     `W[q, s]` is `Wq q + Ws s`. Each node is projected once, and an edge costs an add, a ReLU and a dot product.
     """
 
-    def __init__(self, query_width: int, hidden: int) -> None:
+    def __init__(self, query_width: int, hidden: int, leak: float = 0.0) -> None:
         super().__init__()
+        self.leak = leak
         self.query = Linear(query_width, hidden, fan_in=query_width + hidden)
         self.key = Linear(hidden, hidden, bias=False, fan_in=query_width + hidden)
         self.vector = nn.Parameter(torch.randn(hidden) * math.sqrt(1 / hidden))
 
     def forward(self, edges: Edges, queries: Tensor, keys: Tensor) -> Tensor:
         """(targets, query_width), and (sources, hidden) from `self.key` -> (edges,)"""
-        scores: Tensor = _EdgeScores.apply(self.query(queries), keys, self.vector, edges)
+        scores: Tensor = _EdgeScores.apply(self.query(queries), keys, self.vector, edges, self.leak)
         return scores
 
     def of_all_pairs(self, queries: Tensor, keys: Tensor) -> Tensor:  # -> (queries, keys)
-        return torch.relu_(self.query(queries)[:, None] + keys) @ self.vector
+        return relu_(self.query(queries)[:, None] + keys, self.leak) @ self.vector
 
 
 class _EdgeScores(torch.autograd.Function):
     """Makes one (edges, hidden) tensor where autograd would make six."""
 
     @staticmethod
-    def forward(ctx: Any, queries: Tensor, keys: Tensor, vector: Tensor, edges: Edges) -> Tensor:
+    def forward(ctx: Any, queries: Tensor, keys: Tensor, vector: Tensor, edges: Edges, leak: float) -> Tensor:
         ends = torch.stack([edges.sources, edges.targets + len(keys)], dim=1)
-        hidden = functional.embedding_bag(ends, torch.cat([keys, queries]), mode="sum").relu_()
+        hidden = relu_(functional.embedding_bag(ends, torch.cat([keys, queries]), mode="sum"), leak)
         ctx.save_for_backward(hidden, vector)
-        ctx.edges = edges
+        ctx.edges, ctx.leak = edges, leak
         return hidden @ vector
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
         (hidden, vector), edges = ctx.saved_tensors, ctx.edges
         of_vector = gradient @ hidden
-        active, every = hidden.sign_(), torch.arange(len(hidden), device=hidden.device)
+        active = hidden.sign_().clamp_(min=ctx.leak) if ctx.leak else hidden.sign_()
+        every = torch.arange(len(hidden), device=hidden.device)
         of_queries = _weighted_sums(active, every, edges.starts, gradient.contiguous())
         of_keys = _weighted_sums(active, edges.by_source, edges.source_starts, gradient[edges.by_source])
-        return of_queries.mul_(vector), of_keys.mul_(vector), of_vector, None
+        return of_queries.mul_(vector), of_keys.mul_(vector), of_vector, None, None

@@ -27,31 +27,30 @@ class BiGru(nn.Module):
         self.state_weight = nn.Parameter(torch.randn(2, 3 * hidden, hidden) * hidden**-0.5)  # r, z, n
         self.bias = nn.Parameter(torch.zeros(2, 4 * hidden))  # b_in, b_r, b_z, b_hn
 
-    def forward(self, packing: Packing, words: Tensor) -> tuple[Tensor, Tensor]:
-        """(words, inputs) -> both directions summed, at each word (words, hidden) and at the end (problems, hidden)"""
+    def forward(self, packing: Packing, words: Tensor) -> Sequence[Tensor]:
+        """(words, inputs) -> each direction's states (words, hidden)"""
         dtype = current_pass().arithmetic.dtype_for(self.bias) if words.is_cpu else self.bias.dtype  # for cuDNN
         # Reading one problem, our loop would spend more time in Python than in products.
         ours = words.is_cpu and (torch.is_grad_enabled() or packing.step_sizes[0] > 1)
-        forwards, backwards = (self.by_hand if ours else self.by_torch)(packing, words.to(dtype))
-        ends = forwards[packing.ends[0]] + backwards[packing.ends[1]]
-        return (forwards + backwards).to(words.dtype), ends.to(words.dtype)
+        return (self.by_hand if ours else self.by_torch)(packing, words.to(dtype))
 
     def by_hand(self, packing: Packing, words: Tensor) -> Sequence[Tensor]:
         directions = zip(packing.order, packing.places, self.input_weight, self.state_weight, self.bias, strict=True)
         return [_Recurrence.apply(words, order, places, packing.step_sizes, *own) for order, places, *own in directions]
 
     def by_torch(self, packing: Packing, words: Tensor) -> Sequence[Tensor]:
-        """On a GPU this is one call to cuDNN. torch keeps its gates in the order r, z, n."""
-        hidden, weights = self.state_weight.shape[2], []
-        for fed, recurrent, bias in zip(self.input_weight, self.state_weight, self.bias, strict=True):
+        """On a GPU each direction is one call to cuDNN. torch keeps its gates in the order r, z, n."""
+        hidden, sizes, states = self.state_weight.shape[2], torch.tensor(packing.step_sizes), []
+        start = words.new_zeros(1, packing.step_sizes[0], hidden)
+        directions = zip(packing.order, packing.places, self.input_weight, self.state_weight, self.bias, strict=True)
+        for order, places, fed, recurrent, bias in directions:
             biases = bias[: 3 * hidden].roll(-hidden), nn.functional.pad(bias[3 * hidden :], (2 * hidden, 0))
-            weights += [weight.to(words.dtype) for weight in (fed.roll(-hidden, 0), recurrent, *biases)]
-        packed, sizes = words.index_select(0, packing.order[0]), torch.tensor(packing.step_sizes)
-        start = words.new_zeros(2, packing.step_sizes[0], hidden)
-        # cuDNN would rather have the weights in one block. The filter is not safe between a solver's threads.
-        with nullcontext() if words.is_cpu else warnings.catch_warnings(action="ignore"):
-            states, _ = torch.gru(packed, sizes, start, weights, True, 1, 0.0, torch.is_grad_enabled(), True)
-        return states.index_select(0, packing.places[0]).chunk(2, dim=1)
+            weights = [weight.to(words.dtype) for weight in (fed.roll(-hidden, 0), recurrent, *biases)]
+            # cuDNN would rather have the weights in one block. The filter is not safe between a solver's threads.
+            with nullcontext() if words.is_cpu else warnings.catch_warnings(action="ignore"):
+                read, _ = torch.gru(words[order], sizes, start, weights, True, 1, 0.0, torch.is_grad_enabled(), False)
+            states.append(read.index_select(0, places))
+        return states
 
 
 class _Recurrence(torch.autograd.Function):

@@ -22,8 +22,13 @@ class Linear(nn.Module):
     def __init__(self, inputs: int, outputs: int, bias: bool = True, fan_in: int | None = None) -> None:
         """A layer that is one part of a `W[a, b]` gives the whole width as `fan_in`."""
         super().__init__()
-        self.weight = nn.Parameter(torch.randn(outputs, inputs) * math.sqrt(2 / (fan_in or inputs)))
+        self._fan_in = fan_in or inputs
+        self.weight = nn.Parameter(torch.randn(outputs, inputs) * math.sqrt(2 / self._fan_in))
         self.bias = nn.Parameter(torch.zeros(outputs)) if bias else None
+
+    def start_as_torch_does(self) -> None:
+        for weight in self.parameters():
+            nn.init.uniform_(weight, -(self._fan_in**-0.5), self._fan_in**-0.5)
 
     def forward(self, rows: Tensor) -> Tensor:  # (rows, inputs) -> (rows, outputs)
         this = current_pass()

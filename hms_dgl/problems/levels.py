@@ -24,14 +24,16 @@ class Packing:
     step_sizes: list[int]
 
     @classmethod
-    def of(cls, lengths: Indices) -> "Packing":
+    def of(cls, lengths: Indices, turns: Indices | None = None) -> "Packing":
+        """The second direction reads each run of `turns` words backwards; by default, each whole problem."""
+        turns = lengths if turns is None else turns
         step_sizes = np.cumsum(np.bincount(lengths)[::-1])[::-1][1:]
         first_rows, rank = starts_of(step_sizes), inverse(np.argsort(-lengths, kind="stable"))
         problem, step = owners(lengths), positions(lengths)
-        places = first_rows[np.stack([step, lengths[problem] - 1 - step])] + rank[problem]
-        starts = starts_of(lengths)
-        order = np.stack([inverse(direction) for direction in places])
-        return cls(order, places, np.stack([starts + lengths - 1, starts]), step_sizes.tolist())
+        mirrored = np.arange(len(step)) + turns[owners(turns)] - 1 - 2 * positions(turns)
+        places = first_rows[np.stack([step, step[mirrored]])] + rank[problem]
+        order, lasts = np.stack([inverse(direction) for direction in places]), np.cumsum(lengths) - 1
+        return cls(order, places, np.stack([lasts, mirrored[lasts]]), step_sizes.tolist())
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,7 @@ class Candidates:
     edges: Edges  # quantity -> goal
     cells: Array  # (edges,) each edge's cell in a flattened (goals, width) table
     width: int
+    symbols: Edges | None = None  # in training: each problem's own copy of a generated symbol -> goal
 
 
 @dataclass(frozen=True)
@@ -129,12 +132,12 @@ class Levels:
     quantity_problems: Array  # (quantities,)
 
     @classmethod
-    def of(cls, problems: Corpus) -> "Levels":
+    def of(cls, problems: Corpus, by_clause: bool = False) -> "Levels":
         graphs, (quantity_words, quantities) = problems.graphs, problems.quantity_words()
         clause_words, clauses = graphs.clause_words, graphs.problem_clauses
         return cls(
             Membership(clause_words, clauses, graphs.problem_words, quantities),
-            Packing.of(graphs.problem_words.counts),
+            Packing.of(graphs.problem_words.counts, clause_words.counts if by_clause else None),
             DependencyLevels.of(graphs),
             Edges.from_runs(clause_words, np.arange(len(clause_words.counts))),
             Edges.from_runs(clauses, owners(clauses.counts)),

@@ -1,12 +1,13 @@
 """Teacher forcing by levels. The target trees are known, so all their nodes of one depth are decoded together."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from hms_dgl.expressions.templates import Template, fold, places_of
-from hms_dgl.problems.indices import Array, Indices
+from hms_dgl.problems.edges import Edges
+from hms_dgl.problems.indices import Array, Indices, Runs
 from hms_dgl.problems.levels import Candidates, GoalEdges, Membership
 
 
@@ -70,7 +71,8 @@ def schedule(templates: Sequence[Template], generated: Sequence[str], membership
         nodes += level
         level = [node.children[side] for side in (0, 1) for node in parents]
     problems = np.array([node.problem for node in nodes])
-    candidates = membership.candidates(problems)
+    copies = Runs(np.full(len(templates), len(generated)))
+    candidates = replace(membership.candidates(problems), symbols=Edges.from_runs(copies, problems))
     accepted = np.zeros((len(nodes), len(generated) + candidates.width), dtype=np.int64)
     accepted[tuple(zip(*((row, column) for row, node in enumerate(nodes) for column in node.columns), strict=True))] = 1
     return Targets(subtree_levels, goal_levels, problems, candidates, accepted)

@@ -4,17 +4,27 @@ import numpy as np
 import pytest
 import torch
 
+from experiments.recipes.presets import PRESETS
 from experiments.speed.reference import Reference
+from hms_dgl.expressions.operators import OPERATORS
 from hms_dgl.ops.arithmetic import Arithmetic
-from tests.support import FAST, batch_of, tiny_model
+from hms_dgl.problems.corpus import Corpus
+from hms_dgl.text.implied import FAMILIES
+from tests.support import FAST, batch_of, tiny_model, unparsed
 
 VARIANTS = {
     "paper": {},
     "fast": FAST,
+    "authors": {name: value for name, value in PRESETS["paper"].items() if name != "l2"},
+    "school": {"operators": " ".join(OPERATORS), "implied": " ".join(FAMILIES), **FAST},
     "no-hierarchy": {"hierarchy": False, "role_loss": 1},
     "no-dependency": {"dependency": False},
     "no-pointer": {"pointer": False},
 }
+SCHOOL = [
+    ("It lasts 3 weeks and 4 days . How many spells of 5 days ?", "ceil((3*7+4)/5)"),
+    ("Take 12 , 18 and 5 .", "max(mod(lcm(12, 18), 5), roundto(floor(gcd(12, 18) / 5), min(5, 12)))"),
+]
 
 
 def reference_losses(model, corpus):
@@ -40,7 +50,10 @@ def gradients(model, losses):
 @pytest.mark.parametrize("kernels", ["dgl", "torch"])
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_same_loss_and_gradients(varied, variant, kernels):
-    model = tiny_model(varied, **VARIANTS[variant]).double()
+    """With DGL's kernels in training mode, which takes a path of its own."""
+    if variant == "school":
+        varied = Corpus.join([varied, unparsed(SCHOOL)]).with_implied(FAMILIES)
+    model = tiny_model(varied, dropout=0, encoder_dropout=0, **VARIANTS[variant]).double().train(kernels == "dgl")
     slow, fast = reference_losses(model, varied), batched_losses(model, varied, Arithmetic(kernels))
     torch.testing.assert_close(fast, slow, rtol=1e-9, atol=1e-9)
     expected = gradients(model, slow)
@@ -59,3 +72,11 @@ def test_working_precisions_stay_near_the_reference(varied, variant, dtype, tole
     error = (found - expected).norm() / expected.norm()
     assert error < tolerance
     assert (error > 1e-4) == (dtype == torch.bfloat16)
+
+
+@pytest.mark.parametrize("name", ["hms", "gts"])
+def test_no_two_problems_share_a_dropout_mask(varied, name):
+    model = tiny_model(varied, name=name).train()
+    first, second = model.encode(batch_of(model, varied, [0, 0])).generated_keys.chunk(2)
+    assert first.shape == (len(model.generated), 16)
+    assert not torch.allclose(first, second)
