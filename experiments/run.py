@@ -3,26 +3,19 @@
 import argparse
 import statistics
 from contextlib import nullcontext
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from experiments.folders.run_folder import RunFolder
-from experiments.mathematics.experiment import MathematicsExperiment
-from experiments.recipes.config import RunConfig, digest_of
-from experiments.recipes.presets import CHARACTER_PRESETS, PRESETS, describe_settings, inherited, resolve
+from experiments.recipes.config import RunConfig
+from experiments.recipes.presets import CHARACTER_PRESETS, PRESETS, describe_settings, resolve
 from experiments.recipes.seeds import add_seeds, seeds_of
+from experiments.tasks import TASKS, task_of
 from experiments.training.hardware import Hardware
 from experiments.training.world import World
-from experiments.word_problems.experiment import Experiment
-from experiments.word_problems.start import Start
-from hms_dgl.banks.columns import Columns
 from hms_dgl.errors import SettingError, run_command
-from hms_dgl.models.registry import MODELS, find_model, reads_characters
-from hms_dgl.solving.defaults import model_folder
+from hms_dgl.models.registry import MODELS
 from preprocess.datasets import CHOICES
-from preprocess.job import Data, load_data
-from preprocess.mathematics.job import QuestionSets, load_questions
 from preprocess.mathematics.selection import NAME as MATHEMATICS
 from preprocess.mathematics.selection import Selection
 from preprocess.options import DataOptions, positive
@@ -30,21 +23,13 @@ from preprocess.options import DataOptions, positive
 
 def main(words: list[str] | None = None) -> None:
     arguments = _command().parse_args(words)
-    overrides, seeds, selection = _overrides(arguments), seeds_of(arguments), Selection.from_arguments(arguments)
-    _complete(arguments, overrides)
-    hardware, options = Hardware.from_arguments(arguments), DataOptions.from_arguments(arguments)
-    data: Data | QuestionSets
-    if arguments.dataset == MATHEMATICS:
-        data = load_questions(selection, options)
-        config = _mathematics_config(arguments, overrides, data, selection)
-    else:
-        data = load_data(arguments.dataset, options, arguments.folds)
-        if not len(data.folds[0].train) or not len(data.folds[0].validation):
-            raise SettingError(
-                f"{arguments.dataset} lacks a training or a validation split: it serves in a mix, or to evaluate"
-            )
-        arguments.no_test |= not len(data.folds[0].test)
-        config = _word_config(arguments, overrides, data)
+    task, overrides, seeds = task_of(arguments.dataset), _overrides(arguments), seeds_of(arguments)
+    arguments.model = arguments.model or task.default_model
+    arguments.preset = arguments.preset or ("tune" if arguments.init else "fast")
+    task.check(arguments)
+    resolve(arguments.model, arguments.preset, overrides)  # a wrong setting fails before any work
+    hardware = Hardware.from_arguments(arguments)
+    config, caveats, experiment_of = task.prepare(arguments, overrides)
     split, accuracies = "validation" if arguments.no_test else "test", []
     with World.joined(hardware.device) as world:
         for seed in seeds:
@@ -54,30 +39,23 @@ def main(words: list[str] | None = None) -> None:
             kept = folder.as_finished(config)
             if changes := kept.differences(config):
                 world.say(f"{folder.path} was trained with {'; '.join(changes)}. To train anew, give another --out.")
-            experiment = (
-                Experiment(kept, data, folder, hardware, world, options.cache_dir)
-                if isinstance(data, Data)
-                else MathematicsExperiment(kept, data, folder, hardware, world)
-            )
-            if metrics := _carry_out(experiment, split):
+            experiment = experiment_of(kept, folder, hardware, world)
+            with folder.claimed(kept) if world.writes else nullcontext():
+                world.say("\n".join([_heading(kept, hardware, world, folder), *caveats]))
+                if (kept.data_digest, kept.init_digest) == (config.data_digest, config.init_digest):
+                    experiment.train()
+                    metrics = experiment.measure(test=split == "test") if world.writes else None
+                else:
+                    world.say(f"{folder.path} is trained already, by another release: its scores stand as they were.")
+                    metrics = folder.metrics() if world.writes else None
+            if metrics:
+                split = split if split in metrics else "validation"
+                print(experiment.summary(metrics, split), *caveats, sep="\n")
+                print(f"More tables: python -m experiments.evaluate {folder.path}")
                 accuracies.append(metrics[split]["accuracy"])
     if len(accuracies) > 1:
         mean, deviation = statistics.mean(accuracies), statistics.stdev(accuracies)
         print(f"\n{split} over {len(seeds)} seeds: mean {mean:.1%}, standard deviation {100 * deviation:.1f} points")
-
-
-def _carry_out(experiment: Experiment | MathematicsExperiment, split: str) -> dict[str, Any] | None:
-    """The metrics, in the process that writes."""
-    config, folder, world, caveats = experiment.config, experiment.folder, experiment.world, experiment.data.caveats
-    with folder.claimed(config) if world.writes else nullcontext():
-        world.say("\n".join([_heading(config, experiment.hardware, world, folder), *caveats]))
-        experiment.train()
-        if not world.writes:
-            return None
-        metrics = experiment.measure(test=split == "test")
-    print(experiment.summary(metrics, split), *caveats, sep="\n")
-    print(f"More tables: python -m experiments.evaluate {folder.path}")
-    return metrics
 
 
 def _command() -> argparse.ArgumentParser:
@@ -88,7 +66,7 @@ def _command() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     presets = f"{', '.join(PRESETS)}; for {MATHEMATICS}, {', '.join(CHARACTER_PRESETS)}"
-    command.add_argument("--dataset", required=True, help=f"{MATHEMATICS}, {CHOICES}")
+    command.add_argument("--dataset", required=True, help=", ".join([*TASKS, CHOICES]))
     command.add_argument("--model", help=f"{', '.join(MODELS)}, or your_package:YourModel")
     command.add_argument("--preset", help=f"{presets}; by default fast, or tune with --init")
     command.add_argument("--init", default="", metavar="MODEL", help="start from bundled, en, zh or a run's folder")
@@ -115,65 +93,6 @@ def _overrides(arguments: argparse.Namespace) -> dict[str, str]:
         if overrides.setdefault(name, value) != value:
             raise SettingError(f"setting {name} is given as both {overrides[name]} and {value}")
     return overrides
-
-
-def _complete(arguments: argparse.Namespace, overrides: dict[str, str]) -> None:
-    """Fill in the defaults that depend on other flags, and fail on a wrong one before any work."""
-    is_mathematics = arguments.dataset == MATHEMATICS
-    arguments.model = arguments.model or ("tp-transformer" if is_mathematics else "hms")
-    arguments.preset = arguments.preset or ("tune" if arguments.init else "fast")
-    if not is_mathematics:
-        find_model(arguments.model)
-    elif not reads_characters(arguments.model):
-        raise SettingError(f"--dataset {MATHEMATICS} needs --model tp-transformer or transformer")
-    elif arguments.init or arguments.folds:
-        raise SettingError(f"--init and --folds are for word problems, not for --dataset {MATHEMATICS}")
-    resolve(arguments.model, arguments.preset, overrides)
-    if arguments.init not in ("", "bundled"):
-        model_folder(arguments.init)
-
-
-def _config(arguments: argparse.Namespace, overrides: dict[str, str], size: int, digest: str) -> RunConfig:
-    model, training = resolve(arguments.model, arguments.preset, overrides, size)
-    return RunConfig(
-        dataset=arguments.dataset,
-        folds=arguments.folds,
-        data_digest=digest,
-        parser="none",
-        parser_version="",
-        parser_flag="",
-        model=arguments.model,
-        preset=arguments.preset,
-        overrides=overrides,
-        seed=arguments.seed,
-        precision=arguments.precision,
-        model_settings=model.model_dump(),
-        training_settings=training.model_dump(),
-    )
-
-
-def _mathematics_config(
-    arguments: argparse.Namespace, overrides: dict[str, str], data: QuestionSets, selection: Selection
-) -> RunConfig:
-    return replace(_config(arguments, overrides, len(data.splits["train"]), data.digest), selection=selection.flags())
-
-
-def _word_config(arguments: argparse.Namespace, overrides: dict[str, str], data: Data) -> RunConfig:
-    was_found = arguments.parser == "auto" and data.parser.name != "conllu"
-    config = replace(
-        _config(arguments, overrides, len(data.folds[0].train), digest_of(data.corpus)),
-        parser=data.parser.name,
-        parser_version=data.parser.version,
-        parser_flag=data.parser.name if was_found else arguments.parser,
-        columns={role: name for role, name in asdict(Columns.from_arguments(arguments)).items() if name},
-    )
-    if not arguments.init:
-        return config
-    start = Start.load(arguments.init, data.corpus.language, arguments.model)
-    settings = inherited(start.settings(), overrides).model_dump()
-    return replace(
-        config, model=start.origin.model, model_settings=settings, init=arguments.init, init_digest=start.digest
-    )
 
 
 def _heading(config: RunConfig, hardware: Hardware, world: World, folder: RunFolder) -> str:

@@ -17,7 +17,7 @@ from preprocess.curriculum.lines import curriculum
 from preprocess.generator.stories import generate
 from preprocess.mixes.mix import MIXES, read_mix
 from preprocess.options import DataOptions
-from preprocess.splits import fold_around, folds_of_twins
+from preprocess.splits import fold_around
 from preprocess.user_file import read_user_file
 
 SAMPLE_FOLDER = Path(__file__).parent / "sample"
@@ -69,11 +69,12 @@ def is_mix(name: str) -> bool:
 
 
 def read_dataset(name: str, options: DataOptions) -> Dataset:
+    if options.held_out and not is_file_name(name):
+        raise SettingError(f"--{min(options.held_out)} is for a file of your own, and {name} has its own splits")
     if is_mix(name):
         return read_mix(MIXES.get(name, Path(name)), options, partial(read_dataset, options=options))
     if is_file_name(name):
-        language, problems, twins = read_user_file(Path(name), options.columns)
-        return Dataset(language, problems, folds_of_twins(twins), typed=True, twins=twins)
+        return read_user_file(Path(name), options)
     if name not in DATASETS:
         raise unknown("data set", name, [*DATASETS, *MIXES])
     return DATASETS[name](options)
@@ -82,7 +83,8 @@ def read_dataset(name: str, options: DataOptions) -> Dataset:
 def held_out_records(name: str, split: str | None, options: DataOptions) -> tuple[Language, list[Record]]:
     """Problems to try the solver on: a split as it was typed, over all folds. With no split, a user's whole file."""
     if is_file_name(name) and not split:
-        return read_user_file(Path(name), options.columns)[:2]
+        whole = read_user_file(Path(name), options, split=False)
+        return whole.language, whole.records
     dataset = read_dataset("math23k-typed" if name == "math23k" else name, options)
     if not (problems := dataset.split(split or "test")):
         advice = ": give --split validation" * bool(dataset.split("validation"))

@@ -10,6 +10,8 @@ import platformdirs
 from hms_dgl.banks.columns import Columns
 from hms_dgl.parsers.choice import CHOICES
 
+_HELD_OUT = ("validation", "test")
+
 
 def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -29,6 +31,7 @@ class DataOptions:
     parser: str = "auto"
     workers: int = field(default_factory=core_count)
     columns: Columns = field(default_factory=Columns)
+    held_out: dict[str, Path] = field(default_factory=dict)  # the user's own files, by split
 
     @staticmethod
     def add_arguments(command: argparse.ArgumentParser, parser: str = "auto") -> None:
@@ -52,6 +55,10 @@ class DataOptions:
             help="download from this address, laid out like the data folder (HMS_MIRROR)",
         )
         group.add_argument("--workers", type=positive, default=core_count(), help="processes that parse")
+        for split in _HELD_OUT:
+            group.add_argument(
+                f"--{split}", type=Path, metavar="FILE", help=f"with a file of your own, its {split} split"
+            )
         Columns.add_arguments(command)
 
     @classmethod
@@ -63,4 +70,5 @@ class DataOptions:
             arguments.parser,
             arguments.workers,
             Columns.from_arguments(arguments),
+            {split: path for split in _HELD_OUT if (path := getattr(arguments, split))},
         )

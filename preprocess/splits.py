@@ -46,5 +46,15 @@ def folds_of_twins(twins: Sequence[str], count: int | None = None) -> list[Fold]
     return [Fold(*(np.flatnonzero(np.isin(groups, split)) for split in astuple(fold))) for fold in folds]
 
 
+def fold_of_names(splits: Sequence[str], twins: Sequence[str]) -> Fold:
+    """Each problem's split is given. If none validates, a tenth of the training problems' wordings do."""
+    train, validation, test = (np.flatnonzero(np.equal(splits, name)) for name in ("train", "validation", "test"))
+    if not len(validation):
+        names, groups = np.unique(np.array(twins)[train], return_inverse=True)
+        is_drawn = np.isin(groups, fold_around(test[:0], len(names)).validation)
+        train, validation = train[~is_drawn], train[is_drawn]
+    return Fold(train, validation, test)
+
+
 def places_of_ids(wanted: Sequence[str], ids: Sequence[str]) -> Indices:
     return np.flatnonzero(np.isin(ids, wanted))

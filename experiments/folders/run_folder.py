@@ -1,13 +1,15 @@
 """The files of a run, which docs/training.md describes."""
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
+from experiments.folders import migration
 from experiments.recipes.config import RunConfig
 from experiments.training.resume import Epoch, best_epoch
 from hms_dgl import __version__
@@ -17,7 +19,7 @@ from hms_dgl.models.saving import save_model
 from hms_dgl.networks.stored import Origin
 from hms_dgl.storage import read_json, write_json
 
-FORMAT_VERSION = 1  # of config.json, training.json and metrics.json
+FORMAT_VERSION = 1  # of metrics.json
 PREDICTIONS = {"validation": "validation_predictions.jsonl", "test": "predictions.jsonl"}
 
 
@@ -29,23 +31,23 @@ class TrainingRecord:
     hardware: dict[str, Any]
     fingerprints: list[str]  # of the training split, to find twins in any other problems
     recovered: list[dict[str, str | None]]  # each training problem that had only an answer: its id, state and equation
+    rows: list[str] = field(default_factory=list)  # the `row_digest` of each training problem
 
     @staticmethod
     def exists(folder: Path) -> bool:
         return (folder / "training.json").is_file()
 
     def write(self, folder: Path) -> None:
-        write_json(folder / "training.json", FORMAT_VERSION, asdict(self))
+        write_json(folder / "training.json", migration.FORMAT_VERSION, asdict(self))
 
     @classmethod
     def read(cls, folder: Path) -> "TrainingRecord":
         with _fields_of(folder / "training.json") as content:
-            return cls(
-                [Epoch(**epoch) for epoch in content["history"]],
-                content["hardware"],
-                content["fingerprints"],
-                content.get("recovered", []),
-            )
+            return cls([Epoch(**epoch) for epoch in content.pop("history")], **content)
+
+
+def row_digest(text: str) -> str:
+    return hashlib.blake2b("".join(text.casefold().split()).encode(), digest_size=6).hexdigest()
 
 
 def finish_training(folder: Path, model: Learner, origin: Origin, record: TrainingRecord) -> None:
@@ -73,15 +75,20 @@ class RunFolder:
         if not self.exists():
             raise StorageError(f"{self.path} is not a run's folder: it has no config.json")
         with _fields_of(self.path / "config.json") as content:
-            return RunConfig(**{name: content[name] for name in RunConfig.__annotations__ if name in content})
+            return RunConfig(**content)
 
     def as_finished(self, config: RunConfig) -> RunConfig:
-        """If this same command has finished here, its settings stand, though the preset may have changed since."""
-        if not (self.path / "metrics.json").is_file() or not (self.path / "config.json").is_file():
+        """If this same command has finished here, its settings stand, though the preset may have changed since.
+
+        If another release finished it, so do that release's reading of the data and its bundled model.
+        """
+        if not (self.path / "metrics.json").is_file() or not self.exists():
             return config
         stored = self.config()
         if (stored.model, stored.preset, stored.overrides) != (config.model, config.preset, config.overrides):
             return config
+        if stored.release != config.release:
+            config = replace(config, data_digest=stored.data_digest, init_digest=stored.init_digest)
         return replace(config, model_settings=stored.model_settings, training_settings=stored.training_settings)
 
     @contextmanager
@@ -99,7 +106,7 @@ class RunFolder:
             elif any(not entry.name.startswith(".") for entry in self.path.iterdir()):
                 raise StorageError(f"{self.path} has files that are not a run's: give another --out")
             else:
-                write_json(self.path / "config.json", FORMAT_VERSION, asdict(config))
+                write_json(self.path / "config.json", migration.FORMAT_VERSION, asdict(config))
             yield
 
     def is_tested(self) -> bool:
@@ -131,6 +138,6 @@ class RunFolder:
 @contextmanager
 def _fields_of(path: Path) -> Iterator[dict[str, Any]]:
     try:
-        yield read_json(path, FORMAT_VERSION)
+        yield migration.migrated(path.name, read_json(path, migration.FORMAT_VERSION))
     except (KeyError, TypeError) as error:
         raise StorageError(f"{path} is damaged: {error!r}") from error

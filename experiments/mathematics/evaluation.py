@@ -4,7 +4,7 @@ import argparse
 import json
 import sys
 
-from experiments.folders.rows import read_rows
+from experiments.folders.rows import read_rows, write_rows
 from experiments.folders.run_folder import PREDICTIONS, RunFolder
 from experiments.mathematics.scores import Attempt, failure_analysis, module_table
 from hms_dgl.errors import SettingError
@@ -13,6 +13,8 @@ from hms_dgl.errors import SettingError
 def evaluate_mathematics(run: RunFolder, split: str, arguments: argparse.Namespace) -> None:
     if arguments.dataset or arguments.clauses:
         raise SettingError(f"--dataset and --clauses are for word problems, and {run.path} is a run on mathematics")
+    if arguments.export:
+        write_rows(arguments.export, read_rows(run.path / PREDICTIONS[split], Attempt))
     if arguments.errors:
         attempts = read_rows(run.path / PREDICTIONS[split], Attempt)
         errors = [attempt for attempt in attempts if not attempt.right]

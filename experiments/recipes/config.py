@@ -1,5 +1,6 @@
 """What makes one run differ from another."""
 
+import argparse
 import hashlib
 import re
 import shlex
@@ -8,12 +9,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from experiments.recipes.presets import differences_from_paper
+from experiments.recipes.presets import differences_from_paper, resolve
 from experiments.training.settings import TrainingSettings
+from hms_dgl import __version__
 from hms_dgl.banks.columns import Columns
 from hms_dgl.models.registry import find_learner
 from hms_dgl.problems.corpus import Corpus
 from hms_dgl.settings import Settings
+from preprocess.splits import Fold
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,28 @@ class RunConfig:
     init_digest: str = ""
     columns: dict[str, str] = field(default_factory=dict)  # those that the user named, in a file
     selection: list[str] = field(default_factory=list)  # the flags that chose questions of the Mathematics Dataset
+    held_out: dict[str, str] = field(default_factory=dict)  # the user's own files, by split
+    release: str = __version__
+
+    @classmethod
+    def of(cls, arguments: argparse.Namespace, overrides: dict[str, str], size: int, digest: str) -> "RunConfig":
+        """From the flags that every task has, for a training split of this size."""
+        model, training = resolve(arguments.model, arguments.preset, overrides, size)
+        return cls(
+            dataset=arguments.dataset,
+            folds=arguments.folds,
+            data_digest=digest,
+            parser="none",
+            parser_version="",
+            parser_flag="",
+            model=arguments.model,
+            preset=arguments.preset,
+            overrides=overrides,
+            seed=arguments.seed,
+            precision=arguments.precision,
+            model_settings=model.model_dump(),
+            training_settings=training.model_dump(),
+        )
 
     def settings(self) -> tuple[Settings, TrainingSettings]:
         model_type, _ = find_learner(self.model)
@@ -84,11 +109,12 @@ class RunConfig:
         flags = ["--folds", str(self.folds)] * bool(self.folds) + ["--seed", str(self.seed)] * bool(self.seed)
         flags += ["--precision", self.precision] * (self.precision != "auto")
         flags += ["--init", self.init] * bool(self.init) + Columns(**self.columns).flags() + self.selection
+        flags += [word for split, file in self.held_out.items() for word in (f"--{split}", file)]
         return flags + [word for pair in sorted(self.overrides.items()) for word in ("--set", "=".join(pair))]
 
 
-def digest_of(corpus: Corpus) -> str:
-    """Changes when a release reads the same files differently."""
+def digest_of(corpus: Corpus, own_split: Fold | None = None) -> str:
+    """Changes when a release reads the same files differently, or the user splits them differently."""
     graphs = corpus.graphs
     digest = hashlib.sha256(
         repr((graphs.strings, [example.template or example.key for example in corpus.examples])).encode()
@@ -97,4 +123,6 @@ def digest_of(corpus: Corpus) -> str:
         digest.update(graphs.words[name].tobytes())
     digest.update(graphs.clause_words.counts.tobytes())
     digest.update(array("d", [example.weight for example in corpus.examples if example.source]))
+    if own_split:
+        digest.update(repr((own_split.validation.tolist(), own_split.test.tolist())).encode())
     return digest.hexdigest()[:12]

@@ -1,13 +1,14 @@
 """Named sets of settings, as differences from the paper's."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from experiments.training.settings import TrainingSettings
 from hms_dgl.baselines.sequence_model import SequenceSettings
 from hms_dgl.errors import SettingError
 from hms_dgl.mathematics.settings import TransformerSettings
-from hms_dgl.models.registry import find_learner, reads_characters
+from hms_dgl.models.registry import find_learner
 from hms_dgl.networks.hms_settings import HmsSettings
 from hms_dgl.settings import Settings, unknown
 
@@ -159,22 +160,42 @@ _CHANGEABLE = {"beam", "max_symbols", "plausibility", "role_ranking", "min_word_
 _CHANGEABLE |= {"dropout", "encoder_dropout", "word_dropout"}
 
 
+@dataclass(frozen=True)
+class _Recipes:
+    """Those of one task."""
+
+    presets: Mapping[str, dict[str, Any]]
+    for_small_splits: Mapping[str, dict[str, Any]]
+    idle: Collection[str] = ()  # the trainer's settings that mean nothing to it
+
+    @staticmethod
+    def of(settings: type[Settings]) -> "_Recipes":
+        return next(_RECIPES[kind] for kind in settings.__mro__ if kind in _RECIPES)
+
+
+_RECIPES: dict[type, _Recipes] = {
+    Settings: _Recipes(PRESETS, FOR_SMALL_SPLITS),
+    TransformerSettings: _Recipes(CHARACTER_PRESETS, {}, idle=_FOR_WORD_PROBLEMS),
+}
+
+
 def resolve(
     model: str, preset: str, overrides: Mapping[str, Any], training_size: int = SMALL_SPLIT
 ) -> tuple[Settings, TrainingSettings]:
     """The model's and the trainer's settings. Of a preset, a model takes only the settings that it has."""
-    (model_type, defining), characters = find_learner(model), reads_characters(model)
-    presets = CHARACTER_PRESETS if characters else PRESETS
+    model_type, defining = find_learner(model)
+    recipes = _Recipes.of(model_type.settings_type)
+    presets = recipes.presets
     if preset not in presets:
         raise unknown("preset", preset, list(presets))
     model_names = model_type.settings_type.model_fields
-    training_names = [name for name in TrainingSettings.model_fields if not (characters and name in _FOR_WORD_PROBLEMS)]
+    training_names = [name for name in TrainingSettings.model_fields if name not in recipes.idle]
     for name in overrides:
         if name in defining:
             raise SettingError(f"setting {name} is what makes the model {model}, and cannot be changed")
         if name not in model_names and name not in training_names:
             raise unknown("setting", name, [*model_names, *training_names])
-    sized = FOR_SMALL_SPLITS.get(preset, {}) if training_size < SMALL_SPLIT and not characters else {}
+    sized = recipes.for_small_splits.get(preset, {}) if training_size < SMALL_SPLIT else {}
     values = {**presets[preset], **sized, **defining, **overrides}
     return (
         model_type.settings_type.checked({name: value for name, value in values.items() if name in model_names}),
@@ -192,7 +213,7 @@ def inherited(trained: Settings, overrides: Mapping[str, Any]) -> Settings:
 
 def differences_from_paper(model: Settings, training: TrainingSettings) -> dict[str, Any]:
     paper = {name: field.default for group in (model, training) for name, field in type(group).model_fields.items()}
-    paper |= _TP_PAPER if isinstance(model, TransformerSettings) else _PAPER
+    paper |= _Recipes.of(type(model)).presets["paper"]
     return {name: value for name, value in (model.model_dump() | training.model_dump()).items() if value != paper[name]}
 
 

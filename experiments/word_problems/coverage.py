@@ -18,9 +18,11 @@ _BINS = 10
 
 
 def agrees(solution: Solution, record: Record, problem: Problem) -> bool:
-    return solution.exact is not None and to_example(record, problem, typed=True).is_answered_by(
-        Fraction(solution.exact)
-    )
+    if solution.exact is None:
+        return False
+    if solution.answer is None:  # a model of characters may answer `True` or `2*x`
+        return solution.exact == record.answer.strip()
+    return to_example(record, problem, typed=True).is_answered_by(Fraction(solution.exact))
 
 
 def shares(solutions: Sequence[Solution], right: Sequence[bool]) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Stanza, on pre-tokenised clauses. Importing it takes seconds, so its models are looked for without it."""
 
 import hashlib
+import json
 import os
 import urllib.request
 from functools import cache
@@ -23,21 +24,20 @@ _PATIENCE_SECONDS = 3
 class StanzaParser(Parser):
     name = "stanza"
 
-    def __init__(self, language: Language, folder: str = "") -> None:
-        self._code, self._folder = _CODES[language], _models_folder(folder)
-        files = sorted((self._folder / self._code).glob("*/*.pt"))
-        if not (self._folder / "resources.json").is_file() or not {"pos", "lemma", "depparse"} <= {
-            file.parent.name for file in files
-        }:
+    def __init__(self, language: Language, folder: str = "", gpu: bool = False) -> None:
+        """`gpu` lets it take one if there is any, which pays for a data set and not for the solver's few problems."""
+        self._code, self._folder, self._gpu = _CODES[language], _models_folder(folder), gpu
+        if not has_models(language, folder):
             raise ParserError(
                 f"Stanza has no {language} models in {self._folder}: "
                 f"python -c \"import stanza; stanza.download('{self._code}')\""
             )
+        files = sorted((self._folder / self._code).glob("*/*.pt"))
         listing = repr([(file.parent.name, file.name, file.stat().st_size) for file in files])
         self.version = f"{metadata.version('stanza')} {self._code} {hashlib.sha256(listing.encode()).hexdigest()[:8]}"
 
     def _parse(self, clauses: list[Clause]) -> list[Tree]:
-        document = _load(self._code, self._folder)([list(clause) for clause in clauses])
+        document = _load(self._code, self._folder, self._gpu)([list(clause) for clause in clauses])
         return [
             Tree(
                 tuple(word.head - 1 for word in sentence.words),
@@ -46,6 +46,20 @@ class StanzaParser(Parser):
             )
             for sentence in document.sentences
         ]
+
+
+def has_models(language: Language, folder: str = "") -> bool:
+    """With the word vectors and character models that they need, which a download fetches last."""
+    root, code = _models_folder(folder), _CODES[language]
+    try:
+        listed = json.loads((root / "resources.json").read_bytes())[code]
+        models = [(processor, listed["packages"]["default"][processor]) for processor in ("pos", "lemma", "depparse")]
+        models = [(processor, package) for processor, package in models if package != "identity"]
+        needs = [need for processor, package in models for need in listed[processor][package].get("dependencies", [])]
+    except (OSError, ValueError, KeyError):
+        return False
+    models += [(need["model"], need["package"]) for need in needs]
+    return all((root / code / kind / f"{package}.pt").is_file() for kind, package in models)
 
 
 def download_models(language: Language, folder: str = "") -> None:
@@ -59,7 +73,7 @@ def download_models(language: Language, folder: str = "") -> None:
         stanza.download(
             _CODES[language], str(target), processors=_PROCESSORS, resources_url=url, logging_level="WARNING"
         )
-    except (OSError, ValueError, AssertionError) as error:  # Stanza asserts its checksums
+    except Exception as error:  # Stanza asserts its checksums, and each of its HTTP libraries has errors of its own
         raise ParserError(
             f"Stanza's {language} models cannot be downloaded ({error}): "
             f"run stanza.download('{_CODES[language]}') on another machine and copy its folder to {target}"
@@ -79,7 +93,7 @@ def _models_folder(folder: str) -> Path:
 
 
 @cache
-def _load(code: str, folder: Path) -> Any:
+def _load(code: str, folder: Path, gpu: bool) -> Any:
     import stanza
 
     try:
@@ -89,6 +103,7 @@ def _load(code: str, folder: Path) -> Any:
             processors=_PROCESSORS,
             tokenize_pretokenized=True,
             download_method=None,
+            use_gpu=gpu,
             logging_level="ERROR",
         )
     except Exception as error:  # a bad model file surfaces as any of a dozen types

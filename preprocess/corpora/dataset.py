@@ -20,6 +20,7 @@ class Dataset:
     caveat: str = ""
     typed: bool = False  # whether its texts are read as the solver reads them
     twins: list[str] | None = None  # for a user's file: problems with the same one stay in one split
+    has_own_split: bool = False  # whether that user gave the split
 
     @classmethod
     def of_splits(

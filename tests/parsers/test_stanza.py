@@ -1,6 +1,7 @@
 """The production Stanza pipeline, on tiny models that are trained here."""
 
 import json
+import shutil
 
 import pytest
 
@@ -8,11 +9,11 @@ from hms_dgl.errors import ParserError
 from hms_dgl.parsers.choice import find_parser
 from hms_dgl.parsers.conllu_parser import to_conllu
 from hms_dgl.parsers.trees import ROOT, Tree
-from preprocess.datasets import Dataset
+from preprocess.corpora.dataset import Dataset
 from preprocess.job import choose_parser
 from preprocess.options import DataOptions
 
-pytest.importorskip("stanza")
+stanza = pytest.importorskip("stanza")
 
 CLAUSE = ("Ann", "has", "3", "figs", ".")
 TREE = Tree((1, ROOT, 3, 1, 1), ("nsubj", "root", "nummod", "obj", "punct"), ("PROPN", "VERB", "NUM", "NOUN", "PUNCT"))
@@ -62,3 +63,39 @@ def test_with_no_network_auto_tries_once_and_stanza_fails(tmp_path, capsys):
     assert capsys.readouterr().err.count("cannot be downloaded") == 1
     with pytest.raises(ParserError, match="cannot be downloaded"):
         choose_parser(dataset, DataOptions(tmp_path, parser="stanza"))
+
+
+def test_an_interrupted_download_is_one_clear_error_and_is_repaired(models, tmp_path, monkeypatch):
+    folder = shutil.copytree(models, tmp_path / "models")
+    listed = json.loads((folder / "resources.json").read_text())
+    listed["en"]["pos"]["tiny"]["dependencies"] = [{"model": "forward_charlm", "package": "tiny"}]
+    (folder / "resources.json").write_text(json.dumps(listed))
+    dataset, options = Dataset("en", [], []), DataOptions(tmp_path, parser=f"stanza:{folder}")
+
+    def interrupted(*_, **__):
+        raise type("ReadError", (Exception,), {})("peer closed the connection")
+
+    monkeypatch.setenv("STANZA_RESOURCES_URL", tmp_path.as_uri())
+    monkeypatch.setenv("STANZA_RESOURCES_VERSION", "0")
+    (tmp_path / "resources_0.json").touch()
+    monkeypatch.setattr("stanza.download", interrupted)
+    with pytest.raises(ParserError, match="peer closed the connection"):
+        choose_parser(dataset, options)
+    monkeypatch.setattr(
+        "stanza.download", lambda *_, **__: shutil.copytree(folder / "en/pos", folder / "en/forward_charlm")
+    )
+    assert choose_parser(dataset, options).name == "stanza"
+
+
+def test_only_a_data_set_is_parsed_on_a_gpu(models, tmp_path, monkeypatch):
+    folder, asked = shutil.copytree(models, tmp_path / "models"), []
+    pipeline = stanza.Pipeline
+
+    def noting(*words, use_gpu, **options):
+        asked.append(use_gpu)
+        return pipeline(*words, use_gpu=False, **options)
+
+    monkeypatch.setattr(stanza, "Pipeline", noting)
+    find_parser(f"stanza:{folder}", "en").parse([CLAUSE])
+    choose_parser(Dataset("en", [], []), DataOptions(tmp_path, parser=f"stanza:{folder}")).parse([CLAUSE])
+    assert asked == [False, True]
