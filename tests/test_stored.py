@@ -8,6 +8,7 @@ import pytest
 
 from experiments import evaluate, run
 from experiments.folders.rows import read_rows
+from experiments.recipes.presets import PRESETS
 from experiments.word_problems.measuring import try_model
 from experiments.word_problems.outcomes import Outcome
 from hms_dgl import Solver
@@ -63,14 +64,16 @@ def rerun(copy):
     run.main([*command.split()[3:], "--threads", "1", "--workers", "1", "--out", str(copy)])
 
 
-def test_a_finished_run_keeps_the_settings_that_its_preset_has_lost(tmp_path, capsys):
+def test_a_finished_run_keeps_the_settings_that_its_preset_has_lost(tmp_path, capsys, monkeypatch):
+    monkeypatch.setitem(PRESETS["fast"], "reversal", 0)
     copy = shutil.copytree(STORED / "format-1/hms", tmp_path / "run")
     rerun(copy)
-    assert "was trained with relations True, not False; reversal 0.3, not 0.0" in capsys.readouterr().out
+    assert "was trained with reversal 0.3, not 0.0" in capsys.readouterr().out
     assert json.loads((copy / "metrics.json").read_text())["settings"]["reversal"] == 0.3
 
 
-def test_an_unfinished_run_does_not_carry_on_under_a_changed_preset(tmp_path):
+def test_an_unfinished_run_does_not_carry_on_under_a_changed_preset(tmp_path, monkeypatch):
+    monkeypatch.setitem(PRESETS["fast"], "reversal", 0)
     (tmp_path / "run").mkdir()
     shutil.copy(STORED / "format-1/hms/config.json", tmp_path / "run")
     with pytest.raises(StorageError, match=r"reversal 0\.3, not 0\.0: give another --out"):

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from experiments.folders.run_folder import RunFolder, TrainingRecord, finish_training
+from experiments.folders.run_folder import RunFolder, TrainingRecord, finish_training, row_digest
 from experiments.recipes.config import RunConfig
 from experiments.scoring.scores import summary_line, table
 from experiments.training.hardware import Hardware
@@ -95,7 +95,8 @@ class Experiment:
                     self.start.calibration.save(folder)
             model.settle(validation, partial(predict, model, hardware=self.hardware))
             seen = sorted(set(fingerprints(training)))
-            record = TrainingRecord(learning.history, self.hardware.usage(self.world.size), seen, learning.recovered)
+            usage, rows = self.hardware.usage(self.world.size), [row_digest(one.text) for one in training.examples]
+            record = TrainingRecord(learning.history, usage, seen, learning.recovered, rows=rows)
             origin = Origin(config.model, corpus.language, config.parser, config.parser_version)
             finish_training(folder, model, origin, record)
 

@@ -13,6 +13,7 @@ from tqdm import tqdm
 
 from experiments.training.hardware import Hardware
 from experiments.word_problems.task import in_batches, predict
+from hms_dgl.expressions.dimensions import Measures
 from hms_dgl.expressions.reaching import expressions_reaching, is_sound_working, meaning_of
 from hms_dgl.expressions.templates import Template
 from hms_dgl.models.base import Model
@@ -41,13 +42,10 @@ class Recovery:
     def attempt(self, model: Model, hardware: Hardware) -> list[Recovered]:
         """The beam first. Where it misses, the bounded search, whose finds the model scores."""
         examples, found = self.problems.examples, []
-        for example, beam in zip(examples, predict(model, self.problems, hardware), strict=True):
+        for problem, beam in enumerate(predict(model, self.problems, hardware)):
+            reaching = (one for one in beam if is_right([one], examples[problem]))
             found.append(
-                {
-                    one.template: one.score
-                    for one in beam
-                    if is_right([one], example) and is_sound_working(one.template, example.quantities)
-                }
+                {one.template: one.score for one in reaching if self._is_sound(problem, one.template, one.value)}
             )
         missed = [problem for problem, own in enumerate(found) if not own]
         candidates = [
@@ -55,11 +53,18 @@ class Recovery:
             for problem in tqdm(missed, "Searching for equations", delay=5, mininterval=10, leave=False)
             for template in self._search(problem, model.known_operators)
             if not model.obstacle(with_template(examples[problem], template))
+            and self._is_sound(problem, template, examples[problem].answer or Fraction(0))
         ]
         for (problem, template), loss in zip(candidates, self._losses(model, candidates, hardware), strict=True):
             if loss < _WORST_LOSS * len(template):
                 found[problem][template] = -loss
         return list(map(_decided, found, examples))
+
+    def _is_sound(self, problem: int, template: Template, value: Fraction) -> bool:
+        """A coincidence often has a negative step, or units that do not work out."""
+        read = self.problems.problem(problem)
+        faults = Measures.of(read, self.problems.language).faults(template, value)
+        return not faults and is_sound_working(template, read.quantities)
 
     def _search(self, problem: int, operators: Sequence[str]) -> list[Template]:
         if problem not in self._searched:

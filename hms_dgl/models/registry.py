@@ -46,7 +46,3 @@ def find_model(name: str) -> tuple[type[Model], dict[str, Any]]:
     if not issubclass(found, Model):
         raise SettingError(f"model {name} is for --dataset mathematics, and does not read word problems")
     return found, defining
-
-
-def reads_characters(name: str) -> bool:
-    return not issubclass(find_learner(name)[0], Model)
