@@ -81,7 +81,7 @@ def _rows(path: Path, columns: Columns, split: str) -> Iterator[tuple[LabelledRo
         if own is None:
             raise DataError(f"{path}, row {row.number}: the split {row.split!r} is none of {', '.join(_SPLITS)}")
         record = replace(row.record, columns={name: row.cell(name) for name in bank.names})
-        yield LabelledRow(path, row.number, record, own), row.fault
+        yield LabelledRow(path, row.number, record, own), str(row.fault or "")
 
 
 def _with_unique_ids(rows: Sequence[LabelledRow]) -> list[LabelledRow]:

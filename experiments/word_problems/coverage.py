@@ -22,7 +22,7 @@ def agrees(solution: Solution, record: Record, problem: Problem) -> bool:
         return False
     if solution.answer is None:  # a model of characters may answer `True` or `2*x`
         return solution.exact == record.answer.strip()
-    return to_example(record, problem, typed=True).is_answered_by(Fraction(solution.exact))
+    return to_example(record, problem, solution.language).is_answered_by(Fraction(solution.exact))
 
 
 def shares(solutions: Sequence[Solution], right: Sequence[bool]) -> dict[str, Any]:

@@ -70,7 +70,7 @@ class Corpus:
         """`typed` texts are read as the solver reads them. Others are tidy already, as a published data set's are."""
         problems = [read_record(record, language, typed) for record in records]
         examples = [
-            to_example(record, problem, typed, implied_by(problem, language))
+            to_example(record, problem, language if typed else None, implied_by(problem, language))
             for record, problem in zip(records, problems, strict=True)
         ]
         return cls.parsed(language, examples, problems, parser)
@@ -118,8 +118,10 @@ def read_record(record: Record, language: Language, typed: bool) -> Problem:
         raise TextError(f"problem {record.id}: {error}") from error
 
 
-def to_example(record: Record, problem: Problem, typed: bool = False, implied: tuple[Quantity, ...] = ()) -> Example:
-    """The labels of a `typed` problem are read in the light of its text. A published benchmark's stand as they are."""
+def to_example(
+    record: Record, problem: Problem, typed: Language | None = None, implied: tuple[Quantity, ...] = ()
+) -> Example:
+    """The labels of a problem `typed` in a language are read in the light of its text. A benchmark's stand."""
     example = partial(
         Example, record.id, record.text, problem.quantities, implied=implied, source=record.source, weight=record.weight
     )
@@ -127,10 +129,10 @@ def to_example(record: Record, problem: Problem, typed: bool = False, implied: t
         expression = read_equation(record.equation)
     except ExpressionError as error:
         fault = str(error) if record.equation.strip() else NO_EQUATION
-        key = meant_key(record, problem) if typed else record.answer
+        key = meant_key(record, problem, typed) if typed else record.answer
         return example(None, stated_answer(replace(record, answer=key)), fault, key)
     if typed:
-        expression = restated(meant_expression(expression, record, problem), problem.quantities + implied)
+        expression = restated(meant_expression(expression, record, problem, typed), problem.quantities + implied)
     return example(to_template(expression, problem.quantities), evaluate(expression))
 
 

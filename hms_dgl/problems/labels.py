@@ -12,13 +12,11 @@ from hms_dgl.expressions.operators import apply
 from hms_dgl.expressions.restating import as_share
 from hms_dgl.expressions.tree import Expression, Number, Operation, evaluate
 from hms_dgl.problems.records import Record
-from hms_dgl.text.problem import Problem
+from hms_dgl.text.problem import Language, Problem
+from hms_dgl.text.unit_asked import find_asked, question_span
+from hms_dgl.text.unit_mentions import Outline
+from hms_dgl.text.units import words_file
 
-_ASKS_PERCENT = re.compile(
-    r"(?i)(?:what|how many|which|find|calculate)(?: \w+){0,3} percent|(?:as a|in) percent"
-    "|百 ?分 ?之 ?[几多]|多少 %|率 .?.? ?多少"
-)
-_ASKS_ROUNDING = re.compile(r"(?i)\bnearest\b|\bround(?:ed)? (?:\w+ ){0,3}to\b|decimal place|保留|精确到|四舍五入")
 _PERCENT_SIGN = re.compile("[%％﹪]")
 _GREATEST_SHARE = 5  # of an equation with no 100 in it, a greater value is in percentage points
 
@@ -39,7 +37,7 @@ def reaching_answer(expression: Expression, record: Record) -> Expression | None
         return expression
     units = (Fraction(1, 10) ** places for places in range(-4, 5))
     unit = next((unit for unit in units if apply("roundto", value, unit) == answer), None) if answer else None
-    if unit and _ASKS_ROUNDING.search(record.text):
+    if unit and any(re.search(words, record.text.lower()) for words in words_file("labels")["rounding"].values()):
         return Operation("roundto", expression, Number(unit))
     for whole in _with_whole_quotient(expression):
         with suppress(ExpressionError):
@@ -61,24 +59,27 @@ def _with_whole_quotient(expression: Expression) -> Iterator[Expression]:
         yield from (replace(expression, right=right) for right in _with_whole_quotient(expression.right))
 
 
-def asks_percent(problem: Problem) -> bool:
-    return bool(_ASKS_PERCENT.search(" ".join(word for clause in problem.clauses[-2:] for word in clause)))
+def _asks_percent(problem: Problem, language: Language) -> bool:
+    outline = Outline(problem, language)
+    return find_asked(outline, (), question_span(outline)).form == "percent"
 
 
-def meant_expression(expression: Expression, record: Record, problem: Problem) -> Expression:
+def meant_expression(expression: Expression, record: Record, problem: Problem, language: Language) -> Expression:
     """Where the question asks for a percent, 75 is 75%."""
     expression = reaching_answer(expression, record) or expression
     value = evaluate(expression)
-    if not asks_percent(problem) or (_PERCENT_SIGN.search(record.answer) and value / 100 != stated_answer(record)):
+    if not _asks_percent(problem, language) or (
+        _PERCENT_SIGN.search(record.answer) and value / 100 != stated_answer(record)
+    ):
         return expression
     if value >= 1 and (share := as_share(expression, problem.quantities)):
         return share
     return Operation("/", expression, Number(Fraction(100))) if value > _GREATEST_SHARE else expression
 
 
-def meant_key(record: Record, problem: Problem) -> str:
+def meant_key(record: Record, problem: Problem, language: Language) -> str:
     """Likewise, for a problem with no equation."""
     answer = stated_answer(record)
-    if answer is None or answer < 1 or _PERCENT_SIGN.search(record.answer) or not asks_percent(problem):
+    if answer is None or answer < 1 or _PERCENT_SIGN.search(record.answer) or not _asks_percent(problem, language):
         return record.answer
     return f"{float(answer):.12g}%"

@@ -42,7 +42,7 @@ def test_the_cache_gives_back_what_was_built_and_knows_when_it_is_stale(tmp_path
     assert not parses()
     parser.version = "2"
     assert parses()
-    monkeypatch.setattr(cache, "_pipeline_digest", lambda: "edited code")
+    monkeypatch.setattr(cache, "code_digest", lambda _: "edited code")
     assert parses()
     assert parses([replace(RECORDS[0], equation="1+1"), *RECORDS[1:]])
     assert len(list(tmp_path.glob("*.dgl"))) == 1
