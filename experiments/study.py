@@ -14,7 +14,8 @@ from hms_dgl.errors import HmsError, run_command
 from hms_dgl.storage import write_bytes
 from preprocess.options import core_count, positive
 
-_SEEDED = ("hms", "gts")  # the paper's gap between them is small enough to need several seeds
+# The gaps between these are small enough to need several seeds.
+_SEEDED = {"hms": None, "gts": None, "hms-no-pointer": "math23k"}  # on every data set, or on this one
 
 
 @dataclass(frozen=True)
@@ -51,8 +52,12 @@ def jobs_of(datasets: Sequence[str], models: Sequence[str], presets: Sequence[st
     jobs = [Job(dataset, "hms", "paper") for dataset in datasets if "paper" in presets and "hms" in models]
     if "study" in presets:
         for model in reversed(models):
-            own = seeds if model in _SEEDED else seeds[:1]
-            jobs += [Job(dataset, model, "study", seed) for seed in own for dataset in datasets]
+            jobs += [
+                Job(dataset, model, "study", seed)
+                for seed in seeds
+                for dataset in datasets
+                if seed == seeds[0] or _SEEDED.get(model, "") in (None, dataset)
+            ]
     return jobs
 
 

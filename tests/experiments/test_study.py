@@ -37,7 +37,7 @@ def test_the_whole_study_is_thirty_runs():
     names = [
         job.name for job in study.jobs_of(["math23k", "mawps"], list(study.TABLE_2), ["study", "paper"], [0, 1, 2])
     ]
-    assert len(set(names)) == 30
+    assert len(set(names)) == 32
     assert names[:2] == ["math23k/hms-paper", "mawps/hms-paper"]
     assert {"mawps/gts-study-seed2", "math23k/dns-hybrid-study"} <= set(names)
 
