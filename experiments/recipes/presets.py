@@ -49,6 +49,7 @@ _STUDY = _MUON | {
 }
 
 _FAST = _STUDY | {
+    "pointer": False,  # one softmax in place of the gate
     "relations": True,
     "matches": True,
     "plausibility": 1.5,
@@ -80,6 +81,7 @@ _BUNDLED: dict[str, Any] = {
     "operators": "+ - * / ^ floor ceil mod min max gcd lcm roundto",
     "implied": "units coins calendar bodies lists times multiples shapes places ordinals",
     "abstains": True,
+    "pointer": False,
     "word_dropout": 0.08,
     "encoder_dropout": 0.2,
     "dropout": 0.15,
