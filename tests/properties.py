@@ -9,7 +9,7 @@ from hms_dgl.banks import checking
 from hms_dgl.errors import ExpressionError, TextError
 from hms_dgl.expressions.equations import read_equation
 from hms_dgl.expressions.keys import read_key
-from hms_dgl.expressions.tree import Number, evaluate, steps_of, to_infix
+from hms_dgl.expressions.tree import Number, evaluate, to_infix
 from hms_dgl.solving.solution import Solution
 from hms_dgl.text.scope import asks_for_a_number, check_scope
 from hms_dgl.text.topics import beyond_arithmetic
@@ -136,7 +136,6 @@ def check_tree(tree):
 
 
 def _check_printing(tree, value):
-    assert isinstance(tree, Number) or Fraction(steps_of(tree)[-1].rpartition(" = ")[2]) == value
     try:
         again = read_equation(to_infix(tree))
     except ExpressionError as error:

@@ -10,11 +10,10 @@ from typing import get_args
 from hms_dgl.commands.files import place_of, print_counts, results_of
 from hms_dgl.commands.loading import load_solver
 from hms_dgl.errors import SettingError, TextError
-from hms_dgl.solving.solution import Solution, Status
+from hms_dgl.solving.solution import Status
 from hms_dgl.storage import reading_text
-from hms_dgl.text.problem import LANGUAGE_NAMES
-from hms_dgl.text.scope import check_scope
-from hms_dgl.text.typed import MAX_CHARACTERS, read_typed
+from hms_dgl.text.phrases import guess_language
+from hms_dgl.text.typed import MAX_CHARACTERS
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -30,19 +29,14 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _solve_text(text: str, arguments: argparse.Namespace) -> None:
-    try:
-        if arguments.model in ("bundled", *LANGUAGE_NAMES):  # a run's model may read other things
-            check_scope(read_typed(text))
-    except TextError as error:
-        solution = Solution(text, "refused", str(error))
-    else:
-        solution = load_solver(arguments).solve(text)
+    solution = load_solver(arguments).solve(text)
+    language = (solution.language or guess_language(text)) if arguments.localize else "en"
     if arguments.json:
         print(json.dumps(solution.to_dict(), ensure_ascii=False))
+    elif solution.parts or solution.status != "refused":
+        print(solution.report(language))
     if solution.status == "refused":
-        raise TextError(solution.reason)
-    if not arguments.json:
-        print(solution)
+        raise TextError(solution.reason_in(language))
 
 
 def _solve_file(arguments: argparse.Namespace) -> None:
@@ -51,7 +45,7 @@ def _solve_file(arguments: argparse.Namespace) -> None:
         solution = result.solution
         counts[solution.status] += 1
         if solution.exact and not (arguments.out or arguments.json):
-            working = f"{solution.expression} = " * bool(solution.expression)
+            working = f"{solution.expression} = " * bool(solution.expression and not solution.parts)
             doubt = "  (unsure)" * (solution.status == "unsure")
             print(f"{place_of(result)}: {working}{solution.readable_answer}{doubt}")
     print_counts(counts, get_args(Status), arguments)

@@ -22,6 +22,9 @@ class Operator:
     lowers: bool = False  # whether a greater second operand gives less
     commutes: bool = False
     inverse: str = ""  # what undoes it, given its second operand
+    sign: str = ""  # as people write it, if not as its symbol
+    # As a pupil works it. {division} is that of a by b with its remainder, and {quotient} the whole part.
+    steps: tuple[str, ...] = ("{a} {sign} {b} {equals} {value}",)
 
 
 def _bits(value: Fraction) -> int:
@@ -60,22 +63,39 @@ def _rounded(value: Fraction, unit: Fraction) -> Fraction:
     return size if value >= 0 else -size
 
 
+_CALL = ("{sign}({a}, {b}) {equals} {value}",)
 OPERATORS = {
     operator.symbol: operator
     for operator in (
         Operator("+", add, "sum", rank=1, commutes=True, inverse="-"),
         Operator("-", sub, "sum", rank=1, lowers=True, inverse="+"),
-        Operator("*", mul, "product", rank=2, commutes=True, inverse="/"),
-        Operator("/", truediv, "quotient", rank=2, lowers=True, inverse="*"),
+        Operator("*", mul, "product", rank=2, commutes=True, inverse="/", sign="×"),
+        Operator("/", truediv, "quotient", rank=2, lowers=True, inverse="*", sign="÷"),
         Operator("^", _power, "power", rank=3),
-        Operator("floor", lambda a, b: Fraction(a // b), "quotient", around="/", lowers=True),
-        Operator("ceil", lambda a, b: Fraction(-(-a // b)), "quotient", around="/", lowers=True),
-        Operator("mod", mod, "first", lowers=True),
-        Operator("min", min, "sum", commutes=True),
-        Operator("max", max, "sum", commutes=True),
-        Operator("gcd", _of_whole_numbers(math.gcd), "sum", commutes=True),
-        Operator("lcm", _of_whole_numbers(math.lcm), "sum", commutes=True),
-        Operator("roundto", _rounded, "first"),
+        Operator(
+            "floor",
+            lambda a, b: Fraction(a // b),
+            "quotient",
+            around="/",
+            lowers=True,
+            sign="⌊÷⌋",
+            steps=("{division}",),
+        ),
+        Operator(
+            "ceil",
+            lambda a, b: Fraction(-(-a // b)),
+            "quotient",
+            around="/",
+            lowers=True,
+            sign="⌈÷⌉",
+            steps=("{division}", "{quotient} + 1 = {value}"),
+        ),
+        Operator("mod", mod, "first", lowers=True, steps=("{division}",)),
+        Operator("min", min, "sum", commutes=True, steps=_CALL),
+        Operator("max", max, "sum", commutes=True, steps=_CALL),
+        Operator("gcd", _of_whole_numbers(math.gcd), "sum", commutes=True, sign="GCD", steps=_CALL),
+        Operator("lcm", _of_whole_numbers(math.lcm), "sum", commutes=True, sign="LCM", steps=_CALL),
+        Operator("roundto", _rounded, "first", sign="≈", steps=("{a} ≈ {value}",)),
     )
 }
 PAPER_OPERATORS = ("+", "-", "*", "/", "^")

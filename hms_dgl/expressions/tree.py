@@ -42,16 +42,6 @@ def to_infix(expression: Expression) -> str:
     return f"{_operand(left, rank + rightwards)} {operator.symbol} {_operand(right, rank + (not rightwards))}"
 
 
-def steps_of(expression: Expression) -> list[str]:
-    """One operation a line, such as `4 + 3 = 7`, in the order that they are worked."""
-    if isinstance(expression, Number):
-        return []
-    sides = expression.left, expression.right
-    left, right = (side if isinstance(side, Number) else Number(evaluate(side)) for side in sides)
-    step = f"{to_infix(Operation(expression.operator, left, right))} = {write_value(evaluate(expression))}"
-    return [*steps_of(expression.left), *steps_of(expression.right), step]
-
-
 def _operand(expression: Expression, lowest_bare_rank: int) -> str:
     text = to_infix(expression)
     if isinstance(expression, Operation) and 0 < OPERATORS[expression.operator].rank < lowest_bare_rank:

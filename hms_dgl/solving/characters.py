@@ -7,6 +7,7 @@ from fractions import Fraction
 from hms_dgl.errors import TextError
 from hms_dgl.networks.protocols import Writer, Written
 from hms_dgl.solving.solution import Solution, as_number
+from hms_dgl.text.reasons import Reason
 
 _NUMBER = re.compile(r"-?\d+(\.\d+|/[1-9]\d*)?")
 
@@ -25,7 +26,7 @@ class CharacterExpert:
                 self._model.check(question := text.strip())
                 questions[place] = question
             except TextError as error:
-                solutions[place] = Solution(text, "refused", str(error))
+                solutions[place] = Solution.refusal(text, Reason.of(error))
         if questions:
             answers = self._model.write(list(questions.values()))
             solutions |= {at: self._solution(texts[at], answer) for at, answer in zip(questions, answers, strict=True)}
@@ -33,8 +34,9 @@ class CharacterExpert:
 
     def _solution(self, text: str, answer: Written) -> Solution:
         if not (answer.text and answer.probability):
-            return Solution(text, "refused", "the model wrote no answer within its limit", "en")
+            return Solution.refusal(text, Reason("no_answer_written"), "en")
         number = as_number(Fraction(answer.text)) if _NUMBER.fullmatch(answer.text) else None
         confidence = round(answer.probability, 3)
-        doubt = f"the confidence is under {self._threshold:.0%}" if confidence < self._threshold else None
-        return Solution(text, "unsure" if doubt else "solved", doubt, "en", number, answer.text, confidence=confidence)
+        solution = Solution(text, "solved", None, "en", number, answer.text, confidence=confidence, display=answer.text)
+        doubt = Reason("low_confidence", threshold=f"{self._threshold:.0%}")
+        return solution.because(doubt) if confidence < self._threshold else solution

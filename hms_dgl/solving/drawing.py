@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from hms_dgl.errors import SettingError
 from hms_dgl.solving.explanation import Explanation, Node, Word
-from hms_dgl.solving.solution import Solution, readable
+from hms_dgl.solving.solution import Solution
 
 _CHINESE_FONTS = ("Noto Sans CJK", "Source Han Sans", "PingFang", "Microsoft YaHei", "SimHei", "WenQuanYi", "Heiti")
 _INCHES_PER_LETTER, _ROW_INCHES = 0.105, 0.62
@@ -47,7 +47,7 @@ def draw(solution: Solution, explanation: Explanation, node: int) -> Figure:
     tree.set(xlim=(-1.5, len(nodes) + 0.5), ylim=(rows[1] - 0.4, -0.6))
     for axes in (reading, tree):
         axes.set_axis_off()
-    figure.suptitle(f"{solution.expression} = {readable(solution.exact or '0')}    ({solution.status})")
+    figure.suptitle(f"{solution.expression} = {solution.display}    ({solution.status})", **style | {"va": "top"})
     figure.supxlabel(
         "Amber: what the ringed node attended to. Green: copied. Blue: generated.", fontsize=8, color=_GREY
     )
@@ -89,7 +89,7 @@ def _draw_tree(axes: Axes, nodes: list[Node], chosen: int, style: dict[str, Any]
             "edgecolor": colour,
             "linewidth": 3 if place == chosen else 1,
         }
-        axes.text(node.column, node.depth, node.symbol, color=colour, bbox=box, **style)
+        axes.text(node.column, node.depth, node.sign, color=colour, bbox=box, **style)
 
 
 def _fonts(solution: Solution) -> list[str]:

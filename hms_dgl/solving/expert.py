@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from threading import Lock
@@ -9,26 +10,29 @@ from threading import Lock
 import numpy as np
 
 from hms_dgl.errors import ParserError
-from hms_dgl.expressions.templates import Template, fill
-from hms_dgl.expressions.tree import steps_of, to_infix
+from hms_dgl.expressions.dimensions import Measures
+from hms_dgl.expressions.templates import Template, fill, places_of, subtrees_of
+from hms_dgl.expressions.tree import to_infix
 from hms_dgl.networks.protocols import Network
 from hms_dgl.networks.stored import Origin
 from hms_dgl.parsers.choice import find_parser
 from hms_dgl.parsers.trees import NoParser, Parser
 from hms_dgl.problems.corpus import Corpus, Example, implied_by
 from hms_dgl.search.prediction import Prediction
+from hms_dgl.search.sense import in_shares, ranked_by_sense
 from hms_dgl.solving.confidence import Calibration
+from hms_dgl.solving.display import Style
 from hms_dgl.solving.evidence import shares
 from hms_dgl.solving.explanation import Explanation, explain
-from hms_dgl.solving.solution import Alternative, FoundQuantity, Solution, as_number
-from hms_dgl.text.problem import Problem
-from hms_dgl.text.scope import asks_for_a_number
+from hms_dgl.solving.solution import OUT_OF_PLACE, Alternative, FoundQuantity, Solution, as_number
+from hms_dgl.solving.steps import Conversions, steps_of
+from hms_dgl.text.problem import Problem, Quantity
+from hms_dgl.text.reasons import Reason
+from hms_dgl.text.scope import asks_for_a_number, mentions_figure, reckons_with_times
 from hms_dgl.text.topics import beyond_arithmetic
 from hms_dgl.text.typed import Reading
-from hms_dgl.text.units import mixes_units
 
-_UNCALIBRATED = "the model has no calibration: repeat the command that trained it"
-_OUT_OF_PLACE = 0.5  # the most confidence in an answer to a text that the calibration does not cover
+_NEVER_CERTAIN = 0.999  # a confidence of 1 is for what is computed exactly
 
 
 class Expert:
@@ -54,50 +58,80 @@ class Expert:
 
     def _solution(self, corpus: Corpus, place: int, reading: Reading, beam: list[Prediction]) -> Solution:
         text, quantities = corpus.examples[place].text, corpus.examples[place].quantities
-        spans = sorted((reading.spans[quantity.word], quantity.value) for quantity in quantities)
-        found = [FoundQuantity(text[slice(*span)], as_number(value), span) for span, value in spans]
         if not beam:
-            return Solution(text, "refused", "no expression with a value was found", reading.language, quantities=found)
+            refusal = Solution.refusal(text, Reason("no_expression"), reading.language)
+            return refusal.changed(quantities=_found(text, reading, quantities, ()))
+        measures = Measures.of(replace(reading.problem, quantities=quantities), reading.language)
+        written = beam
+        if measures.asked.form == "percent":
+            beam = [in_shares(prediction, quantities) for prediction in beam]
+        as_written = {new.template: old.template for new, old in zip(beam, written, strict=True)}
+        beam = ranked_by_sense(beam, measures)
         best = beam[0]
         (_, share), *others = shares(beam).items()
         confidence, doubt = (
-            self._calibration.judge(corpus, place, beam) if self._calibration else (share, _UNCALIBRATED)
+            self._calibration.judge(corpus, place, beam) if self._calibration else (share, Reason("uncalibrated"))
         )
-        doubt = str(doubt or "")
-        if reading.doubtful:
-            doubt = f"'{reading.doubtful[0]}' may not be read as it was meant"
-        elif term := beyond_arithmetic(reading):
-            doubt = f"the text speaks of '{term}', and the model knows only arithmetic"
-        elif not asks_for_a_number(reading):
-            doubt = "the text does not seem to ask for a number"
-        elif mixes_units(reading.problem):
-            doubt = "the text mixes units, and the model does not convert them"
-        confidence = round(min(confidence, _OUT_OF_PLACE) if doubt else confidence, 3)
+        doubt = self._doubt_of_text(reading) or next(iter(measures.faults(best.template, best.value)), doubt)
+        confidence = round(min(confidence, OUT_OF_PLACE if doubt else _NEVER_CERTAIN), 3)
         if not doubt and confidence < self._threshold:
-            doubt = f"the confidence is under {self._threshold:.0%}"
+            doubt = Reason("low_confidence", threshold=f"{self._threshold:.0%}")
         ways = {prediction.value: fill(prediction.template, quantities) for prediction in reversed(beam)}
         # The runners-up share what is left, but the right answer may be none of them.
         scale = min(1, (1 - confidence) / (1 - share)) if share < 1 else 0
-        return Solution(
+        asked = measures.answered(best.template)
+        numbers = [one.text for one in (*reading.problem.quantities, *reading.problem.times)]
+        form = "amount" if asked.form == "time" and "times" not in self._network.implied else asked.form
+        style = Style.of(text, numbers, reading.language, form, asked.text)
+        solution = Solution(
             text,
-            "unsure" if doubt else "solved",
-            doubt or None,
+            "solved",
+            None,
             reading.language,
             as_number(best.value),
             str(best.value),
             to_infix(ways[best.value]),
-            steps_of(ways[best.value]),
+            steps_of(ways[best.value], style, _conversions(best.template, quantities, measures)),
             confidence,
-            found,
+            _found(text, reading, quantities, best.template),
             [
                 Alternative(as_number(value), str(value), to_infix(ways[value]), min(confidence, round(own * scale, 3)))
                 for value, own in others
             ],
-        ).explained_by(partial(self._explain, corpus, place, best.template))
+            unit=style.unit,
+            display=style.answer(best.value),
+        ).explained_by(partial(self._explain, corpus, place, as_written[best.template]))
+        return solution.because(doubt) if doubt else solution
+
+    def _doubt_of_text(self, reading: Reading) -> Reason | None:
+        if reading.doubtful:
+            return Reason("doubtful_number", text=reading.doubtful[0])
+        if term := beyond_arithmetic(reading, self._network.operators):
+            return Reason("beyond_arithmetic", term=term)
+        if reading.problem.times and "times" not in self._network.implied and reckons_with_times(reading):
+            return Reason("needs_times")
+        if not asks_for_a_number(reading):
+            return Reason("no_question")
+        return Reason("mentions_figure") if mentions_figure(reading) else None
 
     def _explain(self, corpus: Corpus, place: int, template: Template) -> Explanation:
         with self._lock:
             return explain(self._network, corpus.select(np.array([place])), template, self.parser.name)
+
+
+def _found(text: str, reading: Reading, quantities: Sequence[Quantity], template: Template) -> list[FoundQuantity]:
+    """An implied value counts only where the answer uses it."""
+    used = {places[0] for places in map(places_of, template) if places}
+    shown = (one for place, one in enumerate(quantities) if not one.implied or place in used)
+    spans = sorted((reading.spans[quantity.word], quantity.value) for quantity in shown)
+    return [FoundQuantity(text[slice(*span)], as_number(value), span) for span, value in spans]
+
+
+def _conversions(template: Template, quantities: Sequence[Quantity], measures: Measures) -> Conversions:
+    return {
+        fill(subtrees_of(template)[place].symbols, quantities): units
+        for place, units in measures.conversions(template).items()
+    }
 
 
 def _working_parser(choice: str, origin: Origin) -> Parser:

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from hms_dgl.errors import TextError
+from hms_dgl.solving.display import Style
 from hms_dgl.text.problem import Language
 from hms_dgl.text.reasons import Reason, say
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from hms_dgl.solving.explanation import Explanation
 
 FORMAT_VERSION = 1
+OUT_OF_PLACE = 0.5  # the most confidence in an answer to a text that the calibration does not cover
 
 Status = Literal["solved", "unsure", "refused"]
 
@@ -72,6 +74,13 @@ class Solution:
             status=status, reason=str(reason), reason_code=reason.code, reason_parameters=reason.parameters
         )
 
+    def doubted(self, reason: Reason) -> "Solution":
+        """For a doubt that the confidence took no account of. A refusal stays as it is."""
+        if self.confidence is None:
+            return self
+        others = [replace(one, confidence=min(one.confidence, OUT_OF_PLACE)) for one in self.alternatives]
+        return self.changed(confidence=min(self.confidence, OUT_OF_PLACE), alternatives=others).because(reason)
+
     def changed(self, **fields: Any) -> "Solution":
         """A copy that can still be explained."""
         copy = replace(self, **fields)
@@ -82,8 +91,11 @@ class Solution:
 
     @property
     def readable_answer(self) -> str:
-        """A model that writes no expression may answer in words or letters, so its answer stands as it was written."""
-        return readable(self.exact) if self.exact and self.expression else self.exact or ""
+        """Every part's. A model that writes no expression may answer in words, which stand as they were written."""
+        if self.parts:
+            return "; ".join(part.readable_answer or "?" for part in self.parts)
+        answer = self.display or (readable(self.exact) if self.exact and self.expression else self.exact or "")
+        return f"{answer} ({self.choice})" if self.choice else answer
 
     def to_dict(self) -> dict[str, Any]:
         """Ready for `json.dumps`."""
@@ -116,24 +128,42 @@ class Solution:
         vars(self).update(vars(Solution("", "refused")) | state)
 
     def __str__(self) -> str:
+        return self.report()
+
+    def report(self, language: Language = "en") -> str:
+        """For a terminal, with reasons in that language."""
+        if self.parts:
+            return "\n\n".join(f"Part {place}\n{part.report(language)}" for place, part in enumerate(self.parts, 1))
         if self.exact is None:
-            return f"Refused: {self.reason}"
-        doubt = f", unsure: {self.reason}" * (self.status == "unsure")
+            return f"Refused: {self.reason_in(language)}"
+        doubt = f", unsure: {self.reason_in(language)}" * (self.status == "unsure")
         lines = [f"Answer      {self.readable_answer}", *[f"Expression  {self.expression}"] * bool(self.expression)]
-        lines += [*_labelled("Steps", self.steps), f"Confidence  {percent(self.confidence or 0)}{doubt}"]
+        is_exact = self.confidence == 1 and self.expression
+        confidence = "100%, computed exactly" if is_exact else percent(self.confidence or 0)
+        lines += [*_labelled("Steps", self.steps), f"Confidence  {confidence}{doubt}"]
         others = [one for one in self.alternatives if one.confidence >= 0.01 or self.status == "unsure"]
         rows = [f"{one.expression} = {readable(one.exact)}  ({percent(one.confidence)})" for one in others]
         return "\n".join(lines + _labelled("Runners-up", rows))
 
 
+def joined(text: str, parts: list[Solution]) -> Solution:
+    """The solution of a text from those of its questions: the first one's answer, and the weakest status."""
+    if len(parts) == 1:
+        return parts[0].changed(text=text)
+    weakest = max(parts, key=lambda part: (get_args(Status).index(part.status), -(part.confidence or 0)))
+    names = "status", "reason", "reason_code", "reason_parameters"
+    whole = weakest if weakest.status == "refused" else parts[0].changed(confidence=weakest.confidence)
+    return whole.changed(text=text, parts=parts, **{name: getattr(weakest, name) for name in names})
+
+
 def readable(exact: str) -> str:
-    """`12`, `0.75 (3/4)` or `10/3 (about 3.333)`."""
-    value = Fraction(exact)
+    """`12`, `0.75 (3/4)` or `100000/3 (about 33,333.33)`."""
+    value, style = Fraction(exact), Style(form="decimal")
     if value.denominator == 1:
         return exact
-    if (value * 10**6).denominator == 1:
-        return f"{float(value):.15g}" + f" ({exact})" * (abs(value) < 1 and value.denominator < 10)
-    return f"{exact} (about {float(value):.4g})" if len(exact) < 16 else f"about {float(value):.6g}"
+    if style.shown(value) == value:
+        return style.answer(value) + f" ({exact})" * (abs(value) < 1 and value.denominator < 10)
+    return f"{exact} (about {style.answer(value)})" if len(exact) < 16 else f"about {style.answer(value)}"
 
 
 def percent(chance: float) -> str:

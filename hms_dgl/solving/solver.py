@@ -2,21 +2,25 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from threading import Lock
+from typing import TYPE_CHECKING
 
 from hms_dgl.errors import SettingError, TextError
-from hms_dgl.networks.opening import open_model
-from hms_dgl.networks.protocols import Writer
-from hms_dgl.solving.characters import CharacterExpert
 from hms_dgl.solving.defaults import THRESHOLD, model_folder
-from hms_dgl.solving.expert import Expert
+from hms_dgl.solving.exercise import Exercise
 from hms_dgl.solving.solution import Solution
 from hms_dgl.text.problem import LANGUAGE_NAMES, Language
+from hms_dgl.text.reasons import Reason
 from hms_dgl.text.scope import check_scope
 from hms_dgl.text.typed import Reading, read_typed
 
+if TYPE_CHECKING:  # imported late, so that a bare sum or a refusal waits for no network
+    from hms_dgl.solving.characters import CharacterExpert
+    from hms_dgl.solving.expert import Expert
+
 _BATCH_SIZE = 128
+_BATCH_WORDS = 128 * 80  # with padding, which is what takes the memory
 
 
 class Solver:
@@ -28,7 +32,7 @@ class Solver:
 
     writes_expressions = True
 
-    def __init__(self, experts: dict[Language, Expert | None], parser: str, threshold: float) -> None:
+    def __init__(self, experts: "dict[Language, Expert | None]", parser: str, threshold: float) -> None:
         """Use `load`. A language with no expert yet gets the bundled one when it is first needed."""
         self._experts, self._parser, self._threshold, self._lock = experts, parser, threshold, Lock()
 
@@ -52,6 +56,11 @@ class Solver:
             raise SettingError(f"threshold {threshold}: choose from 0 to 1")
         if model == "bundled":
             return cls(dict.fromkeys(LANGUAGE_NAMES), parser, threshold)
+        from hms_dgl.networks.opening import open_model
+        from hms_dgl.networks.protocols import Writer
+        from hms_dgl.solving.characters import CharacterExpert
+        from hms_dgl.solving.expert import Expert
+
         network, origin = open_model(folder := model_folder(model), trust)
         if isinstance(network, Writer):
             return _CharacterSolver(CharacterExpert(network, threshold))
@@ -79,6 +88,11 @@ class Solver:
         return self._solve_all(texts)
 
     def _solve_all(self, texts: list[str]) -> list[Solution]:
+        exercises = list(map(Exercise, texts))
+        answers = iter(self._solve_stories([story for exercise in exercises for story in exercise.stories]))
+        return [exercise.solution(answers) for exercise in exercises]
+
+    def _solve_stories(self, texts: list[str]) -> list[Solution]:
         solutions: dict[int, Solution] = {}
         by_language: dict[Language, dict[int, Reading]] = defaultdict(dict)
         for place, text in enumerate(texts):
@@ -86,11 +100,9 @@ class Solver:
                 reading = self._read(text)
                 by_language[reading.language][place] = reading
             except TextError as error:
-                solutions[place] = Solution(text, "refused", str(error))
+                solutions[place] = Solution.refusal(text, Reason.of(error))
         for language, readings in by_language.items():
-            order = sorted(readings, key=lambda place: len(texts[place]))
-            for start in range(0, len(order), _BATCH_SIZE):
-                places = order[start : start + _BATCH_SIZE]
+            for places in _batches({place: len(reading.spans) for place, reading in readings.items()}):
                 batch = self._expert(language).solve([texts[at] for at in places], [readings[at] for at in places])
                 solutions.update(zip(places, batch, strict=True))
         return [solutions[place] for place in range(len(texts))]
@@ -99,17 +111,26 @@ class Solver:
         reading = read_typed(text)
         check_scope(reading)
         if reading.language not in self._experts:
-            given, known = LANGUAGE_NAMES[reading.language], LANGUAGE_NAMES[self.languages[0]]
-            raise TextError(f"the language is {given}, and this model reads {known}")
+            raise TextError(Reason(f"needs_{LANGUAGE_NAMES[reading.language].lower()}_model"))
         return reading
 
-    def _expert(self, language: Language) -> Expert:
+    def _expert(self, language: Language) -> "Expert":
         with self._lock:
             if (expert := self._experts[language]) is None:
-                network, origin = open_model(folder := model_folder(language))
-                assert not isinstance(network, Writer)
-                expert = self._experts[language] = Expert(network, origin, folder, self._parser, self._threshold)
+                bundled = Solver.load(language, parser=self._parser, threshold=self._threshold)
+                expert = self._experts[language] = bundled._expert(language)
         return expert
+
+
+def _batches(words: dict[int, int]) -> Iterator[list[int]]:
+    """The places of texts of like length, given each one's number of words."""
+    batch: list[int] = []
+    for place in sorted(words, key=words.__getitem__):
+        if len(batch) == _BATCH_SIZE or (batch and (len(batch) + 1) * words[place] > _BATCH_WORDS):
+            yield batch
+            batch = []
+        batch.append(place)
+    yield batch
 
 
 class _CharacterSolver(Solver):
@@ -117,7 +138,7 @@ class _CharacterSolver(Solver):
 
     writes_expressions = False
 
-    def __init__(self, expert: CharacterExpert) -> None:
+    def __init__(self, expert: "CharacterExpert") -> None:
         super().__init__({"en": None}, "none", 0)
         self._reader = expert
 

@@ -12,7 +12,9 @@ FIGS = "Jo has 8 figs and eats 3 of them. How many figs are left?"
 
 def test_solve_prints_the_working(capsys):
     main(["solve", "--parser", "none", *FIGS.split()])
-    assert capsys.readouterr().out.startswith("Answer      5\nExpression  8 - 3\nSteps       8 - 3 = 5\nConfidence  9")
+    assert capsys.readouterr().out.startswith(
+        "Answer      5 figs\nExpression  8 - 3\nSteps       8 - 3 = 5 figs\nConfidence  9"
+    )
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "utf-16"])

@@ -71,7 +71,7 @@ def test_check_lists_the_likeliest_slip_first_with_our_working(bank, capsys):
     printed = capsys.readouterr().out
     order = sorted(suspects, key=lambda row: printed.index(f"(id {row['id']}): the key is {row['key']}"))
     assert [row["confidence"] for row in order] == sorted((row["confidence"] for row in suspects), reverse=True)
-    assert "\n  90 - 12 = 78\n" in printed
+    assert "\n  90 - 12 = 78（个）\n" in printed
     assert "row 5 (id d): cannot compare '4-Mar': the key is a date" in printed
     assert "\x1b" not in printed
 
