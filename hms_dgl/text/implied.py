@@ -143,12 +143,24 @@ def _lists(outline: Outline) -> Iterator[_Offer]:
 def _ordinals(outline: Outline) -> Iterator[_Offer]:
     """A place far along a row, as in "the seventh post". The first few only tell things apart."""
     rules = words_file("implied")[outline.language]["ordinals"]
-    names = {name: place for place, name in enumerate(rules["names"].split(), _FIRST_FAR_PLACE)}
+    names = {name: place for place, name in enumerate(rules.get("names", "").split(), _FIRST_FAR_PLACE)}
     for match in re.finditer(rules["pattern"], outline.text):
         name = match[match.lastindex or 0]
-        place = int(name) if name.isdecimal() else names.get(name, 0)
+        place = int(name) if name.isdecimal() else names.get(name) or _chinese_number(name)
         if place >= _FIRST_FAR_PLACE:
             yield _Offer("ordinals", Fraction(place), [outline.word_at(match.start(match.lastindex or 0))])
+
+
+def _chinese_number(name: str) -> int:
+    """0 for anything else."""
+    if name.isascii():
+        return 0
+    import cn2an  # late, as English has no need of it
+
+    try:
+        return int(cn2an.cn2an(name, "smart"))
+    except (ValueError, KeyError):
+        return 0
 
 
 @cache
