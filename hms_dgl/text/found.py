@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from hms_dgl.text.digits import Amount
 from hms_dgl.text.numerals import Kind, write_value
 
 
@@ -23,10 +24,7 @@ class Found(NamedTuple):
     clock: Clock | None = None
 
 
-Form = Callable[[int], Found | None]
-
-
-def scan(text: str, starts: re.Pattern[str], read: Form) -> Iterator[Found]:
+def scan(text: str, starts: re.Pattern[str], read: Callable[[int], Found | None]) -> Iterator[Found]:
     """Read wherever a number may start. No character is read twice, so no numeral is built from another's pieces."""
     done = 0
     while start := starts.search(text, done):
@@ -45,6 +43,13 @@ def in_digits(value: Fraction, kind: Kind = "decimal") -> str:
     return f" {'-' * (value < 0)}{whole or ''}({rest}) "
 
 
+def as_percent(start: int, amount: Amount, sign: re.Match[str]) -> Found:
+    if amount.value >= 1 and re.fullmatch(r"\d+/\d+", sign.string[start : amount.end]):  # 20/5% divides
+        return Found(start, sign.end())
+    share = amount.value / (1000 if "‰" in sign[0] else 100)
+    return Found(start, sign.end(), in_digits(share, "percent"), amount.doubtful)
+
+
 def clock_at(hour: int, minutes: int, afternoon: bool | None) -> Clock:
     """`afternoon` is None where the text does not say. The minutes are negative for "ten to five"."""
     if afternoon is None or hour > 12:
@@ -53,10 +58,10 @@ def clock_at(hour: int, minutes: int, afternoon: bool | None) -> Clock:
 
 
 def settled(clocks: Sequence[Clock]) -> list[int]:
-    """The minutes of each. An unmarked time is in the afternoon if it would else come before the first."""
+    """In minutes. An unmarked time is in the afternoon if it would else come an hour or more before the first."""
     times: list[int] = []
     for minutes, marked in clocks:
-        if times and not marked and minutes < min(times[0], 720):
+        if times and not marked and minutes < 720 and minutes <= times[0] - 60:
             minutes += 720
         times.append(1440 if times and not minutes else minutes)  # "until midnight" ends the day
     return times

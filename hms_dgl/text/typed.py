@@ -49,10 +49,9 @@ def read_typed(text: str, language: Language | None = None) -> Reading:
     if not plain.text.strip():
         raise TextError(Reason("empty"))
     language = language or detect_language(plain.text)
-    reader = _reader(language)
-    traced = reader.laid_out(plain)
+    traced = _module(language, "layout").laid_out(plain)
     try:
-        numbers: list[Found] = list(reader.find_numbers(traced.text))
+        numbers: list[Found] = list(_module(language, "reader").find_numbers(traced.text))
     except ValueError as error:
         raise TextError(*error.args) from error
     doubtful = tuple(_quoted(text, *traced.origin(one.start, one.end)) for one in numbers if one.doubtful)
@@ -61,7 +60,7 @@ def read_typed(text: str, language: Language | None = None) -> Reading:
     if traced.text.rstrip()[-1:] not in CLAUSE_ENDS:
         traced = traced.edited([(len(traced.text), len(traced.text), "？" if language == "zh" else " ?")])
     tokens = list(digit_tokens(traced.text))
-    tokens = _with_question_last(list(_segmented(tokens, reader)) if language == "zh" else tokens)
+    tokens = _with_question_last(list(_segmented(tokens)) if language == "zh" else tokens)
     origins = traced.origins
     spans = [(origins[start][0], origins[start + len(word) - 1][1]) for word, _, start in tokens]
     problem = problem_of(tokens)
@@ -71,9 +70,9 @@ def read_typed(text: str, language: Language | None = None) -> Reading:
 
 
 @cache
-def _reader(language: Language) -> Any:
+def _module(language: Language, name: str) -> Any:
     """Imported late, as each takes a while and most users need one."""
-    return import_module(f"hms_dgl.text.{LANGUAGE_NAMES[language].lower()}")
+    return import_module(f"hms_dgl.text.{LANGUAGE_NAMES[language].lower()}.{name}")
 
 
 def _quoted(text: str, start: int, end: int) -> str:
@@ -91,7 +90,8 @@ def _times(clocks: dict[Span, Clock], spans: list[Span]) -> tuple[Quantity, ...]
     )
 
 
-def _segmented(tokens: list[Token], chinese: Any) -> Iterator[Token]:
+def _segmented(tokens: list[Token]) -> Iterator[Token]:
+    chinese = _module("zh", "segmenting")
     for word, number, start in tokens:
         if number or word.isascii() or len(word) == 1:
             yield Token(chinese.MARKS.get(word, word), number, start)

@@ -2,10 +2,8 @@
 
 import re
 
-from hms_dgl.text.chinese_amounts import MEASURE, WORDS, read_cardinal
+from hms_dgl.text.chinese.amounts import MEASURE, WORDS, read_cardinal
 from hms_dgl.text.found import Clock, Found, clock_at
-
-CLOCK_WORD = "时刻"
 
 _AFTERNOON, _MIDDAY = WORDS.words("afternoon"), WORDS.words("midday")
 _COUNT = r"(?:\d\d?(?![\d.%/])|[一二三四五]?十[一二三四五六七八九]?|零?[一二两三四五六七八九]|零)"
@@ -37,7 +35,7 @@ def read_time(text: str, start: int) -> Found | None:
         clock = clock_at(hour, minutes, half[0] in _AFTERNOON)
     else:
         clock = clock_at(hour, minutes, None)
-    return Found(start, match.end(), f" {CLOCK_WORD} ", clock=clock)
+    return Found(start, match.end(), " 时刻 ", clock=clock)
 
 
 def _count(numeral: str | None) -> int:
@@ -51,6 +49,7 @@ def _is_time(match: re.Match[str], before: str) -> bool:
     is_cued = bool(_CUE_BEFORE.search(before) or _CUE_AFTER.match(text, match.end()))
     if match["digits"]:
         near = (max(0, match.start() - 10), match.end() + 1) if is_cued else (0, len(text))
+        is_cued |= match["digits"][0] == "0"
         return (is_cued or bool(_OF_TIME.search(text))) and not _RATIO.search(text, *near)
     if match["mark"] == "点":
         if match["minutes"] and match["minutes"][0] in "一二三四五六七八九" and "十" not in match["minutes"]:

@@ -2,10 +2,8 @@
 
 import re
 
-from hms_dgl.text.english_amounts import MEASURES, WORDS, ends_phrase, next_word, read_cardinal
+from hms_dgl.text.english.amounts import MEASURES, WORDS, ends_phrase, next_word, read_cardinal
 from hms_dgl.text.found import Clock, Found, clock_at
-
-CLOCK_WORD = "noon"
 
 _NAMED, _CUES, _AFTERNOON = WORDS.values("named_time"), WORDS.words("before_time"), WORDS.words("afternoon")
 _COUNT = r"(?:\d\d?|@cardinal(?:[ -]@cardinal)?)"
@@ -37,7 +35,7 @@ def read_time(text: str, start: int, before: str, typed: str) -> Found | None:
         end -= 1
     is_bare = match["mark"] == ":" and not (match["half"] or match["oclock"] or before in _CUES or clock.marked)
     doubtful = is_bare and (before in ("in", "for", "took") or not re.search(r"time|hour|minute|long", text))
-    return Found(start, end, f" {CLOCK_WORD} ", doubtful, clock)
+    return Found(start, end, " noon ", doubtful, clock)
 
 
 def _count(words: str) -> int:

@@ -12,9 +12,9 @@ from hms_dgl.text.number_words import find_number_words
 
 WORDS = Lexicon("en")
 PARTS, SCALES = WORDS.values("part"), WORDS.values("scale")
-MEASURES, FUNCTION_WORDS = WORDS.words("measure"), WORDS.words("function")
+MEASURES, MONEY = WORDS.words("measure"), WORDS.words("money")
 
-_CARDINALS = WORDS.words("cardinal")
+_CARDINALS, _FUNCTION_WORDS = WORDS.words("cardinal"), WORDS.words("function")
 _NEXT = re.compile(r"[ -]?([a-z']+|\d+|\S|)")
 _UNIT = WORDS.pattern(r" ?(?:(?:@measure|@money)\b|[%$])")
 # Thousands and above are left for `_scaled`, since the problem may count in them.
@@ -34,7 +34,7 @@ def next_word(text: str, at: int) -> str:
 
 def ends_phrase(word: str) -> bool:
     """Whether a word after a number cannot be the thing that it counts."""
-    return word in FUNCTION_WORDS or not word.isalpha()
+    return word in _FUNCTION_WORDS or not word.isalpha()
 
 
 def read_amount(text: str, start: int, unit: str = "", money: bool = False) -> Amount | None:

@@ -10,8 +10,10 @@ WORDS = Lexicon("zh")
 DIGITS, SCALES = WORDS.values("digit"), WORDS.values("scale")
 PLACES = {"十": 10, "百": 100, "千": 1000} | SCALES
 MEASURE = WORDS.expand("(?:(?!@not_measure)@measure)")
+MEASURED = re.compile(MEASURE)
+NUMERALS = r"\d.点零一二两三四五六七八九十百千万"
+STOP = r"(?:[，。．；;？?！!、]|[,.](?!\d)|\Z)"
 
-_UNIT = re.compile(MEASURE)
 _HAN_DIGIT = WORDS.expand("@digit(?:点[零一二三四五六七八九]+(?![十刻]))?")
 # 千 of 千克 belongs to the unit, but not in 一万五千米.
 _PLACE = "(?:[十百](?!分点)|千(?![克米瓦卡])|(?<=[万亿].)千|[万亿])"
@@ -21,9 +23,13 @@ _FIRST = re.compile(rf"{_HAN_DIGIT}|(?=十)")
 _DENOMINATOR = re.compile("[百千万](?=分之)")
 
 
+def digit_value(character: str | None) -> int:
+    """In the place of tenths, 半 is five."""
+    return 5 if character == "半" else DIGITS[character] if character in DIGITS else int(character or 0)
+
+
 def read_cardinal(text: str, start: int) -> Amount | None:
-    """Raises ValueError for a numeral that has no value, such as 十十."""
-    if head := read_digits(text, start, _UNIT):
+    if head := read_digits(text, start, MEASURED):
         if head.kind == "fraction" and not text.startswith(tuple(SCALES), head.end):
             return head
     elif first := _FIRST.match(text, start):
@@ -35,9 +41,12 @@ def read_cardinal(text: str, start: int) -> Amount | None:
     if places[0] in PLACES:
         return head._replace(value=head.value * PLACES[places[0]], end=places.end(), kind="decimal")
     # 2万一台 may be a price for each, and 1万20 lacks its 零.
-    two_ways = re.search(r"[万千]一$", places[0]) and _UNIT.match(text, places.end()) and text[places.end()] != "元"
+    two_ways = re.search(r"[万千]一$", places[0]) and MEASURED.match(text, places.end()) and text[places.end()] != "元"
     doubtful = head.doubtful or bool(two_ways or re.search(r"[万亿]\d\d$", places[0]))
-    return Amount(_large(text[start : places.end()]), places.end(), doubtful=doubtful)
+    try:
+        return Amount(_large(text[start : places.end()]), places.end(), doubtful=doubtful)
+    except (ValueError, LookupError):  # what cn2an makes of 十十 and the like
+        return head._replace(end=places.end(), doubtful=True)
 
 
 def read_amount(text: str, start: int) -> Amount | None:
@@ -72,10 +81,7 @@ def _large(numeral: str) -> Fraction:
 
     decimal = re.fullmatch(r"(.+)[点.]([\d零一二三四五六七八九]+)([万亿]*)", numeral)
     whole, decimals, scale = decimal.groups() if decimal else (numeral, "0", "")
-    try:
-        value = Fraction(str(cn2an.cn2an(whole.replace(",", ""), "smart")))
-    except (KeyError, IndexError) as error:  # what cn2an makes of some malformed numerals
-        raise ValueError(f"{numeral} is not a number") from error
+    value = Fraction(str(cn2an.cn2an(whole.replace(",", ""), "smart")))
     value += Fraction("0." + "".join(str(DIGITS.get(digit, digit)) for digit in decimals))
     for character in scale:
         value *= SCALES[character]
