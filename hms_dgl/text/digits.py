@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hms_dgl.text.numerals import BRACKETED_FRACTION, Kind, read_numeral
 
 _FRACTION = re.compile(rf"{BRACKETED_FRACTION}|(?:\d+ )?\d+/\d+(?!\.\d)")
-_RUN = re.compile(r"[1-9]\d{0,2}(?: \d{3})++(?![\d/]|-\d| \d)(?:[.,]\d+)?|\d+(?:[.,]\d+)*|\.\d+")
+_RUN = re.compile(r"[1-9]\d{0,2}(?: \d{3}){1,35}+(?![\d/]|-\d| \d)(?:[.,]\d+)?|\d+(?:[.,]\d+){0,35}|\.\d+")
 _DATE = re.compile(r"\d\d?/\d\d?/(?:19|20)?\d\d(?![\d/=])")
 # 1, 250 and 1，250 are two numbers, unless they were meant as one.
 _LOOSE_COMMA = re.compile(r"(?<!\d[,，、] )(?<!\d[,，、])\d{1,3}(?:, |，)0\d\d(?!\d)")

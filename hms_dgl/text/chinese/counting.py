@@ -80,11 +80,4 @@ def _one_counts(whole: Text, at: int, measure: re.Match[str]) -> bool:
         return "共" not in thing and bool(re.search(_SOME + measure[0], text[max(0, at - 10) : at + 12]))
     if re.search(r"\d|多少|几", thing):  # 一本书有240页
         return False
-    return not thing or any(
-        before in "少几" or re.match(_SOME, before) for before in _before(measure[0] + thing[:2], text)
-    )
-
-
-def _before(word: str, text: str) -> list[str]:
-    """The character before each occurrence."""
-    return [piece[-1] for piece in text.split(word)[:-1] if piece]
+    return not thing or bool(re.search(f"(?:{_SOME}|[少几]){measure[0]}{re.escape(thing[:2])}", text))
