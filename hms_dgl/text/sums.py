@@ -158,7 +158,7 @@ def _note_place(match: re.Match[str], words: Phrases, found: Sum) -> bool:
 
 def _reader(language: Language) -> Callable[[str, int], Amount | None]:
     read: Callable[[str, int], Amount | None] = import_module(
-        f"hms_dgl.text.{LANGUAGE_NAMES[language].lower()}_amounts"
+        f"hms_dgl.text.{LANGUAGE_NAMES[language].lower()}.amounts"
     ).read_amount
     return read
 
