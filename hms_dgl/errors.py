@@ -25,10 +25,6 @@ class DataError(HmsError):
     """A data file is missing or is not what it should be."""
 
 
-class ColumnError(DataError):
-    """The user must say which of a file's columns is which."""
-
-
 class StorageError(HmsError):
     """A stored model, cache or run is damaged, in use, or from a later release."""
 

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
 from hms_dgl.errors import DataError, SettingError, StorageError
+from hms_dgl.text.reasons import Reason
 
 _CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES)
 _STOPS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
@@ -80,9 +81,9 @@ def reading_text(file: BinaryIO, origin: object, encoding: str = "") -> Iterator
         try:
             yield text
         except UnicodeError as error:
-            place = isinstance(error, UnicodeDecodeError) and error.object[max(error.start - 40, 0) : error.end]
-            near = f", at {place.decode(encoding, 'replace')!r}" if place else ""
-            raise DataError(f"{origin} is not {encoding} text{near}: save it as UTF-8, or give --encoding") from error
+            place = error.object[: error.end][-40:] if isinstance(error, UnicodeDecodeError) else b""
+            near = repr(place.decode(text.encoding, "replace"))
+            raise DataError(Reason("file_encoding", file=str(origin), encoding=encoding, text=near)) from error
 
 
 @contextmanager

@@ -1,7 +1,3 @@
-import re
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 import torch
@@ -48,12 +44,3 @@ def varied(sample):
 @pytest.fixture(scope="session")
 def solver():
     return Solver.load(parser="none")
-
-
-@pytest.fixture(scope="session")
-def server():
-    """The address of a real `hms serve`."""
-    words = [sys.executable, "-m", "hms_dgl", "serve", "--port", "0", "--parser", "none"]
-    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True, cwd=ROOT) as process:
-        yield re.search(r"http://\S+", process.stdout.readline())[0]
-        process.terminate()

@@ -16,15 +16,18 @@ from hms_dgl.banks.delimited import delimited_lines
 from hms_dgl.banks.documents import json_rows, xml_rows
 from hms_dgl.banks.formats import Formatted
 from hms_dgl.banks.grids import TITLE_ROWS, Grid, header_of
-from hms_dgl.errors import ColumnError, DataError
+from hms_dgl.errors import DataError
+from hms_dgl.expressions.key_notation import Mark, decimal_mark
 from hms_dgl.problems.records import Record, joined_question, unmasked
 from hms_dgl.storage import reading_text
+from hms_dgl.text.reasons import Reason
 
 if TYPE_CHECKING:
     from hms_dgl.banks.workbook import Sheet, Workbook
 
 _MARKUP_LIMIT = 30_000  # characters; a longer text is refused as it is, with no time spent on its markup
-_OTHER_FORMATS = {b"\xd0\xcf\x11\xe0": "an old or encrypted Office file", b"%PDF": "a PDF", b"\x1f\x8b": "compressed"}
+_KEYS_THAT_VOTE = 5000
+_OTHER_FORMATS = (b"\xd0\xcf\x11\xe0", b"%PDF", b"\x1f\x8b")  # old or encrypted Office files, PDF and gzip
 _LABEL = re.compile(r"[(（]?[A-Ha-hＡ-Ｈ] ?(?:[)）．、:：]|\.(?!\w\.))")
 _LIKE_AN_ID = re.compile(r"[A-Za-z]+[-_]?\d[\w-]*")
 
@@ -35,8 +38,9 @@ class Row:
     id: Any  # as the file has it; failing that, the number
     record: Record
     cells: dict[str, Any]  # every column, as it was
-    fault: str  # why it cannot be read
+    fault: Reason | None  # why it cannot be read
     split: str = ""  # as the file has it
+    decimal_mark: Mark | None = None  # of its answer, if the cell or the rest of its column makes that plain
 
     def cell(self, name: str) -> str:
         """Any column's text. It is empty where the row has no such column."""
@@ -69,13 +73,18 @@ class Bank:
         with opened_rows(self.path, self._columns) as (rows, self.sheet):
             self.grid = rows if isinstance(rows, Grid) else None
             own: tuple[str, ...] = ()
+            separated: list[str] = []
             for row in rows:
                 if own != (own := tuple(row.cells)):
                     names |= dict.fromkeys(own)
                     self.roles = self._layout(own).roles | self.roles
                 self._count, self.last_row = self._count + 1, row.number
+                key = row.cells.get(self.roles.get("answer", ""))
+                if isinstance(key, str) and ("," in key or "." in key) and len(separated) < _KEYS_THAT_VOTE:
+                    separated.append(key[:200])
+        self._decimal_mark = decimal_mark(separated)
         if not self._count:
-            raise DataError(f"{self.path} has no problems")
+            raise DataError(Reason("file_empty", file=str(self.path)))
         self.names = list(names)
         self._columns.check(self.names, self.path)
         if keys and not self._columns.answer and named("key", [self.roles.get("answer", "")]):
@@ -89,11 +98,18 @@ class Bank:
             yield from map(self._row, rows)
 
     @property
-    def notes(self) -> list[str]:
+    def has_keys(self) -> bool:
+        return "answer" in self.roles or "equation" in self.roles
+
+    @property
+    def notes(self) -> list[Reason]:
         """What was passed over."""
         titles = self.grid.titles if self.grid else []
         texts = ((number, " ".join(map(as_shown, cells)).strip()) for number, cells in titles)
-        return [f"row {number} is taken for a title: {text[:60]!r}" for number, text in texts]
+        return [
+            Reason("row_title", row=number, text=repr(text[:60])[1:-1] + "…" * (len(text) > 60))
+            for number, text in texts
+        ]
 
     def _layout_of(self, names: tuple[str, ...]) -> _Layout:
         roles = self._columns.roles_in(names, self._needed, self.path)
@@ -110,23 +126,24 @@ class Bank:
             try:
                 record = unmasked(record, as_text(row.cells["Numbers"]))
             except (ValueError, IndexError, ZeroDivisionError, StopIteration):
-                fault = "its Numbers do not fit its text and equation"
+                fault = Reason("row_numbers")
         elif layout.body and row.cells[layout.body]:
             record = joined_question(record, _content(row.cells[layout.body]))
         if layout.options and record.text:
             record = replace(record, text="\n".join([record.text, *_options(layout.options, row.cells)]))
         if isinstance(own.get("text"), Formula):
-            fault = "its formula has no saved value: open the workbook and save it"
+            fault = Reason("row_formula")
         elif "\ufffd" in record.text:
-            fault = "it has characters that were lost when it was saved"
-        return Row(row.number, name, record, row.cells, fault, as_text(own.get("split")).strip())
+            fault = Reason("row_lost_characters")
+        mark = self._decimal_mark if isinstance(own.get("answer"), str) else "."
+        return Row(row.number, name, record, row.cells, fault, as_text(own.get("split")).strip(), mark)
 
     def _check_keys_are_no_ids(self) -> None:
         keys = [row.record.answer for row in islice(self, 20)]
         is_count = len(keys) > 2 and keys == [str(number) for number in range(1, len(keys) + 1)]
         if is_count or all(map(_LIKE_AN_ID.fullmatch, keys)):
             name = self.roles["answer"]
-            raise ColumnError(f"{self.path}: {name!r} may hold ids: name it with --id-column or --answer-column")
+            raise DataError(f"{self.path}: {name!r} may hold ids: name it with --id-column or --answer-column")
 
 
 @contextmanager
@@ -144,8 +161,8 @@ def opened_rows(path: Path, columns: Columns) -> Iterator[tuple[Iterable[RawRow]
     with reading_text(path.open("rb"), path, columns.encoding) as file:
         opening, suffix = file.read(4096).lstrip(), path.suffix.lower()
         file.seek(0)
-        if "\0" in opening:
-            raise DataError(f"{path} is not text: save it as xlsx or CSV")
+        if opening.count("\0") > 2:
+            raise DataError(Reason("file_format", file=str(path)))
         if suffix in (".json", ".jsonl", ".ndjson") or re.match(r'\[?\s*\{\s*"|\[\s*"', opening):
             yield json_rows(file, columns, path), None
         elif suffix == ".xml":
@@ -160,8 +177,8 @@ def is_workbook(path: Path) -> bool:
         raise DataError(f"{path} {'is not a file' if path.exists() else 'does not exist'}")
     with path.open("rb") as file:
         start = file.read(8)
-    if kind := next((kind for mark, kind in _OTHER_FORMATS.items() if start.startswith(mark)), None):
-        raise DataError(f"{path} is {kind}: save it as xlsx or CSV")
+    if start.startswith(_OTHER_FORMATS):
+        raise DataError(Reason("file_format", file=str(path)))
     return start.startswith(b"PK\x03\x04")
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from hms_dgl.banks.formats import Formatted
+from hms_dgl.text.reasons import Reason
 
 _ANY_MARKUP = re.compile(r"[<&]|\*\*|_x")
 _TAG = re.compile(
@@ -32,7 +33,7 @@ class Formula(str):
 class RawRow:
     number: int  # the line or the sheet's row; in a JSON array, the place
     cells: dict[str, Any] = field(default_factory=dict)
-    fault: str = ""  # why it cannot be read
+    fault: Reason | None = None  # why it cannot be read
 
 
 def as_text(cell: Any) -> str:

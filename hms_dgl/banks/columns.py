@@ -8,7 +8,8 @@ from dataclasses import dataclass, fields
 from functools import lru_cache
 from typing import Any
 
-from hms_dgl.errors import ColumnError
+from hms_dgl.errors import DataError
+from hms_dgl.text.reasons import Reason
 
 # As `_plain` writes them. A name gives way to those of an earlier group; two of one group fit equally well.
 _USUAL = {
@@ -80,7 +81,7 @@ class Columns:
         for role in needed:
             if len(fitting := candidates.get(role, [])) > 1:
                 listed = " and ".join(map(repr, fitting))
-                raise ColumnError(f"{origin}: the columns {listed} both fit: choose the {role} with {_flag(role)}")
+                raise DataError(Reason("file_two_columns", file=str(origin), names=listed, role=role))
         return {role: fitting[0] for role, fitting in candidates.items() if len(fitting) == 1}
 
     def check(self, names: Sequence[str], origin: object) -> None:
@@ -89,7 +90,7 @@ class Columns:
             if role not in candidates and ((own := getattr(self, role)) or role == "text"):
                 lack = f"no column {own!r}" if own else "no column of problems: name it with --text-column"
                 listed = ", ".join(name[:30] for name in names[:20])
-                raise ColumnError(f"{origin} has {lack}. Its columns are: {listed}")
+                raise DataError(f"{origin} has {lack}. Its columns are: {listed}")
 
 
 def _flag(field: str) -> str:

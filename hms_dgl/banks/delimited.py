@@ -9,6 +9,7 @@ from typing import TextIO
 from hms_dgl.banks.columns import Columns
 from hms_dgl.banks.grids import TITLE_ROWS, Line, header_of
 from hms_dgl.errors import DataError
+from hms_dgl.text.reasons import Reason
 
 _DELIMITERS = ",\t;|，"
 _ONE_COLUMN = "\x1f"  # so that a comma is the problem's own
@@ -58,7 +59,7 @@ def _split(lines: Iterable[str], delimiter: str, origin: object) -> Iterator[Lin
             cells = taken[0].rstrip("\n").split(delimiter)
             is_stray = len(taken) > 1 or taken[0].count('"') == 1
         if is_stray:
-            raise DataError(f"{origin}, line {number}: a quote is not closed in its row. Close it, or remove it")
+            raise DataError(Reason("file_quote", file=str(origin), line=number))
         if cells is None:
             return
         yield number, cells

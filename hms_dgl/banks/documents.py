@@ -12,6 +12,7 @@ from hms_dgl.banks.cells import RawRow
 from hms_dgl.banks.columns import Columns
 from hms_dgl.errors import DataError
 from hms_dgl.problems.records import json_objects
+from hms_dgl.text.reasons import Reason
 
 _WHOLE_OBJECT = re.compile(r"\s*\{.*\},?\s*")
 
@@ -24,10 +25,11 @@ def json_rows(file: TextIO, columns: Columns, path: Path) -> Iterator[RawRow]:
     if not is_array and (path.suffix.lower() in (".jsonl", ".ndjson") or len(objects) > 1) and objects:
         yield from (_line(number, line) for number, line in enumerate(chain(head, file), 1) if line.strip())
         return
+    content = "".join(head) + file.read()
     try:
-        values: list[Any] = list(json_objects("".join(head) + file.read()))
+        values: list[Any] = list(json_objects(content))
     except (ValueError, RecursionError) as error:
-        raise DataError(f"{path} is not valid JSON: {error}") from error
+        raise DataError(Reason("file_syntax", file=str(path), format="JSON", cause=str(error))) from error
     if len(values) == 1 and isinstance(values[0], dict):
         values = _wrapped(values[0], columns, path) or values
     yield from (_row(number, value) for number, value in enumerate(values, 1))
@@ -53,19 +55,19 @@ def _line(number: int, line: str) -> RawRow:
     try:
         return _row(number, json.loads(line.lstrip("\ufeff").rstrip().removesuffix(",")))
     except (ValueError, RecursionError):
-        return RawRow(number, {"unread": line.strip()}, "it is not valid JSON")
+        return RawRow(number, {"unread": line.strip()}, Reason("row_not_json"))
 
 
 def _row(number: int, value: Any) -> RawRow:
     if isinstance(value, dict | str):
         return RawRow(number, value if isinstance(value, dict) else {"text": value})
-    return RawRow(number, {"unread": value}, "it is neither an object nor a text")
+    return RawRow(number, {"unread": value}, Reason("row_not_object"))
 
 
 def xml_rows(file: TextIO, path: Path) -> Iterator[RawRow]:
     try:
         problems = ElementTree.fromstring(file.read()).iter("Problem")
     except ElementTree.ParseError as error:
-        raise DataError(f"{path} is not valid XML: {error}") from error
+        raise DataError(Reason("file_syntax", file=str(path), format="XML", cause=str(error))) from error
     for number, problem in enumerate(problems, 1):
         yield RawRow(number, problem.attrib | {child.tag: (child.text or "").strip() for child in problem})

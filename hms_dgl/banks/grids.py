@@ -7,6 +7,7 @@ from typing import Any
 
 from hms_dgl.banks.cells import RawRow, as_shown
 from hms_dgl.banks.columns import Columns, unique_names
+from hms_dgl.text.reasons import Reason
 
 Line = tuple[int, Sequence[Any]]  # its number and its cells
 
@@ -43,12 +44,12 @@ class Grid:
         self._lines = filter(self._measured, lines)
         head = list(islice(self._lines, TITLE_ROWS))
         self.header, self.titles = header_of(head, columns), list[Line]()
-        if not self.header and columns.text.isdecimal():
+        top = self.header or next((line for line in head if len(line[1]) == self.width), (0, []))
+        if not self.header and (columns.text.isdecimal() or (self.width > 1 and any(map(_is_like_a_problem, top[1])))):
             self.names = unique_names([""] * self.width)
         elif not self.header and self.width < 2:
             self.names = ["text"]
         else:  # with no header, the caller will say that none of these is the problems' column
-            top = self.header or next(line for line in head if len(line[1]) == self.width)
             self.names = unique_names(list(map(as_shown, top[1])))
         if self.header:  # sorting may leave a header amid its rows, and a heading may stand between problems
             above = head[: head.index(self.header)]
@@ -67,9 +68,9 @@ class Grid:
             if cells[0] in marks and set(cells) == marks:  # again in files that were joined, maybe in another order
                 names = self.names if cells == header else unique_names(list(map(as_shown, cells)))
                 continue
-            own, fault = names, ""
+            own, fault = names, None
             if len(cells) > len(names) and _is_filled(cells[len(names) :]):
                 own = unique_names([*names, *[""] * (len(cells) - len(names))])
                 if not self._is_sheet:  # a delimiter in a text has moved the later cells
-                    fault = f"it has {len(cells)} cells under a header of {len(names)}"
+                    fault = Reason("row_cells", count=len(cells), width=len(names))
             yield RawRow(number, dict.fromkeys(names) | dict(zip(own, cells, strict=False)), fault)

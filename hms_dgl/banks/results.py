@@ -1,19 +1,23 @@
 """Solve a bank's rows, a batch at a time."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
-from typing import TYPE_CHECKING, Any
+from itertools import chain
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from hms_dgl.banks.bank import Bank, Row
 from hms_dgl.banks.checking import Check, check_key
 from hms_dgl.solving.solution import Solution
-from hms_dgl.text.reasons import Reason
+from hms_dgl.text.typed import MAX_CHARACTERS
 
 if TYPE_CHECKING:
     from hms_dgl.solving.solver import Solver
 
-_BATCH_SIZE = 1024
+_WORDS_AT_ONCE = 60_000
+_LEAST_WORDS, _LONG_TEXT = 10, 200
+_WORD = re.compile(r"[A-Za-z]+|[0-9]+|\S")
+_Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,9 @@ class Result:
         fields = {"id": self.row.id, "row": self.row.number, **self.solution.to_dict()}
         if self.check:
             fields |= {"key": self.key, "verdict": self.check.verdict, "verdict_reason": self.check.reason}
+            cause = self.check.cause
+            fields["verdict_reason_code"] = cause.code if cause else None
+            fields["verdict_reason_parameters"] = cause.parameters if cause else {}
         return fields | {"input": self.row.cells}
 
 
@@ -40,12 +47,30 @@ def key_of(row: Row) -> str:
 
 def solve_bank(solver: "Solver", bank: Bank, check: bool = False) -> Iterator[Result]:
     """In the file's order. A row that cannot be read is `refused`, with the cause."""
-    rows = iter(bank)
-    while batch := list(islice(rows, _BATCH_SIZE)):
-        solutions = iter(solver.solve_many(row.record.text for row in batch if not row.fault))
-        for row in batch:
-            if row.fault:
-                solution = Solution.refusal(row.record.text, Reason("unreadable", cause=row.fault))
-            else:
-                solution = next(solutions)
-            yield Result(row, solution, check_key(solution, key_of(row)) if check else None)
+    return chain.from_iterable(solve_in_slices(solver, bank, check, _WORDS_AT_ONCE))
+
+
+def solve_in_slices(solver: "Solver", bank: Bank, check: bool, words: int) -> Iterator[list[Result]]:
+    for rows in slices(bank, lambda row: row.record.text, words):
+        solved = iter(solver.solve_many(row.record.text for row in rows if not row.fault))
+        solutions = (Solution.refusal(row.record.text, row.fault) if row.fault else next(solved) for row in rows)
+        yield [
+            Result(row, solution, check_key(solution, key_of(row), row.decimal_mark) if check else None)
+            for row, solution in zip(rows, solutions, strict=True)
+        ]
+
+
+def slices(items: Iterable[_Item], text_of: Callable[[_Item], str], words: int) -> Iterator[list[_Item]]:
+    """In order, with about this many words each. A long text costs more than its words, and counts for more."""
+    taken: list[_Item] = []
+    total = 0
+    for item in items:
+        count = len(_WORD.findall(text_of(item), 0, MAX_CHARACTERS))
+        cost = _LEAST_WORDS + count + count**2 // _LONG_TEXT
+        if taken and total + cost > words:
+            yield taken
+            taken, total = [], 0
+        taken.append(item)
+        total += cost
+    if taken:
+        yield taken

@@ -22,6 +22,7 @@ from openpyxl.utils import column_index_from_string
 from hms_dgl.banks.cells import Formula
 from hms_dgl.banks.formats import Formatted, has_date
 from hms_dgl.errors import DataError
+from hms_dgl.text.reasons import Reason
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, ParseError, EOFError, LookupError, ValueError, RuntimeError)
 _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
@@ -48,7 +49,7 @@ def opened(path: Path) -> Iterator["Workbook"]:
         with zipfile.ZipFile(path) as archive:
             yield Workbook(archive)
     except _DAMAGE as error:
-        raise DataError(f"{path} is damaged, or is not an xlsx workbook: save it again as xlsx or CSV") from error
+        raise DataError(Reason("file_damaged", file=str(path))) from error
 
 
 class Workbook:

@@ -7,7 +7,7 @@ from typing import get_args
 from hms_dgl.banks.checking import Verdict
 from hms_dgl.banks.results import Result
 from hms_dgl.commands.files import place_of, print_counts, printable, results_of
-from hms_dgl.solving.solution import percent
+from hms_dgl.solving.solution import Solution, percent
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -30,6 +30,16 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _report(result: Result) -> str:
     solution = result.solution
-    ours = f"{printable(solution.display or solution.readable_answer)} ({percent(solution.confidence or 0)} confident)"
+    ours = f"{printable(_answer(solution))} ({percent(solution.confidence or 0)} confident)"
     heading = f"{place_of(result)}: the key is {printable(result.key)}, and we get {ours}"
-    return "\n  ".join([heading, printable(solution.text), *solution.steps])
+    if result.check and result.check.reason:
+        heading += f": {printable(result.check.reason)}"
+    return "\n  ".join([heading, printable(solution.text), *map(printable, _steps(solution))])
+
+
+def _answer(solution: Solution) -> str:
+    return "; ".join(part.display or "no answer" for part in solution.parts or [solution])
+
+
+def _steps(solution: Solution) -> list[str]:
+    return [step for part in solution.parts or [solution] for step in part.steps]

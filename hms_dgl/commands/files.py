@@ -15,6 +15,7 @@ from hms_dgl.banks.results import Result, solve_bank
 from hms_dgl.banks.writers import check_output, json_line, writing
 from hms_dgl.commands.loading import load_solver
 from hms_dgl.errors import DataError
+from hms_dgl.text.reasons import Reason
 
 _LONG_FILE = 2000
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
@@ -25,8 +26,8 @@ def results_of(arguments: argparse.Namespace, check: bool) -> Iterator[Result]:
     if arguments.out:
         check_output(arguments.out, arguments.file, arguments.overwrite)
     bank = Bank(arguments.file, Columns.from_arguments(arguments), keys=check)
-    if check and not {"answer", "equation"} & set(bank.roles):
-        raise DataError(f"{bank.path} has no column of answers: name it with --answer-column")
+    if check and not bank.has_keys:
+        raise DataError(Reason("file_no_answers", file=str(bank.path)))
     for note in bank.notes:
         print(note, file=sys.stderr)
     with writing(arguments.out, bank, check) if arguments.out else nullcontext() as write:

@@ -3,6 +3,7 @@
 import argparse
 import ipaddress
 import socket
+import sys
 
 import uvicorn
 
@@ -10,17 +11,23 @@ from hms_dgl.commands.loading import load_solver
 from hms_dgl.errors import SettingError
 from hms_dgl.web.app import create_app
 
+# While a file is being opened, the solver waits this long after each of its hundreds of calls into a library.
+_SWITCH_SECONDS = 1e-4
+
 
 def run(arguments: argparse.Namespace) -> None:
     with _listening(arguments.host, arguments.port) as listener:
         address, port = listener.getsockname()[:2]
         is_local = ipaddress.ip_address(address).is_loopback
         host = f"[{address}]" if ":" in address else address
-        app = create_app(load_solver(arguments), ["localhost", host, arguments.host] if is_local else None)
+        hosts = ["localhost", host, arguments.host] if is_local else None
+        app = create_app(load_solver(arguments), hosts, lambda: server.should_exit)
+        server: uvicorn.Server = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1))
         print(f"Serving on http://{host}:{port}/ until Ctrl-C.", flush=True)
         if not is_local:
             print("Anyone who can reach this address can use it: there is no password.", flush=True)
-        uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+        sys.setswitchinterval(_SWITCH_SECONDS)
+        server.run([listener])
 
 
 def _listening(host: str, port: int) -> socket.socket:

@@ -1,12 +1,13 @@
 """The routes."""
 
-import asyncio
-import json
+import tomllib
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import asdict, dataclass
+from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from fastapi import FastAPI, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
@@ -15,15 +16,20 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, ConfigDict, Field
 
 from hms_dgl import __version__
+from hms_dgl.banks.results import slices
+from hms_dgl.errors import DataError, HmsError, TextError
 from hms_dgl.solving.explanation import Explanation
 from hms_dgl.solving.solution import Solution
 from hms_dgl.solving.solver import Solver
+from hms_dgl.text.reasons import wordings
+from hms_dgl.web import uploads
 from hms_dgl.web.guard import Guard
+from hms_dgl.web.replies import AsciiJson, failure
+from hms_dgl.web.worker import SLICE_WORDS, Worker
 
 MAX_ROWS = 500
 
 _STATIC = Path(__file__).parent / "static"
-_Result = TypeVar("_Result")
 
 
 class Question(BaseModel):
@@ -49,61 +55,72 @@ class Solutions:
 @dataclass(frozen=True)
 class Explained:
     solution: Solution
-    explanation: Explanation
+    explanation: Explanation | None  # none for an answer that needed no model
+    parts: list[Explanation | None]  # one for each of the solution's parts
 
 
-class _AsciiJson(JSONResponse):
-    """JSON may carry half of a surrogate pair, which UTF-8 cannot."""
-
-    def render(self, content: Any) -> bytes:
-        return json.dumps(content).encode()
-
-
-def create_app(solver: Solver, hosts: Sequence[str] | None = None) -> FastAPI:
-    """`hosts` are the only names that it answers to; by default any."""
+def create_app(solver: Solver, hosts: Sequence[str] | None = None, is_stopping: Callable[[], bool] = bool) -> FastAPI:
+    """`hosts` are the only names that it answers to; by default any. Long work ends once `is_stopping` is true."""
     parsers = {language: solver.parser_for(language) for language in solver.languages}
     # FastAPI's own pages of docs would load scripts from the network.
     app = FastAPI(title="hms-dgl", version=__version__, docs_url=None, redoc_url=None)
-    app.add_middleware(Guard, hosts=hosts)
+    worker = Worker(is_stopping)
+    app.add_middleware(Guard, hosts=hosts, uploads=uploads.PATHS)
+    app.add_exception_handler(HmsError, _failed)
     app.add_exception_handler(RequestValidationError, _malformed)
     app.mount("/static", StaticFiles(directory=_STATIC))
     refusal: dict[int | str, dict[str, Any]] = {
         422: {"model": Solution, "description": "The one text was refused. A malformed request gets only a `detail`."}
     }
 
-    # The solver takes one batch at a time anyway, and each thread that enters it keeps memory of its own.
-    worker = ThreadPoolExecutor(1)
-
-    async def computed(work: Callable[..., _Result], *given: Any) -> _Result:
-        return await asyncio.wrap_future(worker.submit(work, *given))
+    def solve_slice(texts: list[str]) -> list[dict[str, Any]]:
+        return [solution.to_dict() for solution in solver.solve_many(texts)]
 
     @app.get("/", include_in_schema=False)
     def page() -> FileResponse:
         return FileResponse(_STATIC / "index.html")
+
+    @app.get("/words", include_in_schema=False)
+    def words() -> JSONResponse:
+        own = tomllib.loads((_STATIC / "words.toml").read_text(encoding="utf-8"))
+        return JSONResponse({"texts": wordings() | own, "limits": uploads.LIMITS})
 
     @app.get("/health")
     async def health() -> dict[str, Any]:
         return {"status": "ok", "version": __version__, "parsers": parsers}
 
     @app.post("/solve", response_model=Solution | Solutions, responses=refusal)
-    async def solve(question: Question) -> JSONResponse:
+    async def solve(question: Question, request: Request) -> JSONResponse:
         """One text gives a solution. Many give `solutions`, in order, and a refused one does not stop the others."""
         if question.texts is not None and question.text is None:
-            return _AsciiJson(asdict(Solutions(await computed(solver.solve_many, question.texts))))
+            solved = await worker.map(request, solve_slice, slices(question.texts, str, SLICE_WORDS))
+            return AsciiJson({"solutions": list(chain.from_iterable(solved))})
         if question.text is None or question.texts is not None:
             raise HTTPException(422, "give either text or texts")
-        solution = await computed(solver.solve, question.text)
-        return _AsciiJson(solution.to_dict(), 422 if solution.status == "refused" else 200)
+        solution = await worker.run(request, partial(solver.solve, question.text))
+        return AsciiJson(solution.to_dict(), 422 if solution.status == "refused" else 200)
 
     @app.post("/explain", response_model=Explained, responses=refusal)
-    async def explain(question: Text) -> JSONResponse:
+    async def explain(question: Text, request: Request) -> JSONResponse:
         """A solution with the words' dependencies and each node's attention, as the page shows them."""
-        solution = await computed(solver.solve, question.text)
+        solution = await worker.run(request, partial(solver.solve, question.text))
         if solution.status == "refused":
-            return _AsciiJson(solution.to_dict(), 422)
-        return _AsciiJson(asdict(Explained(solution, await computed(solution.explain))))
+            return AsciiJson(solution.to_dict(), 422)
+        found = await worker.map(request, _explanation, solution.parts or [solution])
+        return AsciiJson(asdict(Explained(solution, found[0], found if solution.parts else [])))
 
+    app.include_router(uploads.routes(solver, worker))
     return app
+
+
+def _explanation(solution: Solution) -> Explanation | None:
+    with suppress(TextError):
+        return solution.explain()
+    return None
+
+
+def _failed(_: Request, error: Exception) -> JSONResponse:
+    return AsciiJson(failure(error), 422 if isinstance(error, DataError) else 500)
 
 
 def _malformed(_: Request, error: Exception) -> JSONResponse:
@@ -112,5 +129,5 @@ def _malformed(_: Request, error: Exception) -> JSONResponse:
     if fault["type"] in ("json_invalid", "model_attributes_type", "missing") and len(fault["loc"]) == 1 + (
         fault["type"] == "json_invalid"
     ):
-        return _AsciiJson({"detail": 'send JSON such as {"text": "..."}, with Content-Type: application/json'}, 422)
-    return _AsciiJson({"detail": f"{'.'.join(map(str, fault['loc'][1:]))}: {fault['msg']}"}, 422)
+        return AsciiJson({"detail": 'send JSON such as {"text": "..."}, with Content-Type: application/json'}, 422)
+    return AsciiJson({"detail": f"{'.'.join(map(str, fault['loc'][1:]))}: {fault['msg']}"}, 422)

@@ -1,6 +1,6 @@
-"""What every request passes first: a limit on its size, and a check of its Host."""
+"""What every request passes first: a limit on its size, and checks of where it is from and whom it is for."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
@@ -15,9 +15,12 @@ _HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, hosts: Sequence[str] | None) -> None:
-        """With `hosts`, a foreign site cannot reach a local server by pointing its own name at this machine."""
-        self._app, self._hosts = app, hosts
+    def __init__(self, app: ASGIApp, hosts: Sequence[str] | None, uploads: Collection[str]) -> None:
+        """With `hosts`, a foreign site cannot reach a local server by pointing its own name at this machine.
+
+        The paths in `uploads` take files, and limit those themselves.
+        """
+        self._app, self._hosts, self._uploads = app, hosts, uploads
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -28,13 +31,21 @@ class Guard:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        host = Headers(scope=scope).get("host", "").lower()
+        headers = Headers(scope=scope)
+        host = headers.get("host", "").lower()
         if self._hosts and not any(known in (host, host.rpartition(":")[0]) for known in self._hosts):
             refusal = JSONResponse({"detail": f"this server answers only as {self._hosts[0]}"}, 400)
             return await refusal(scope, receive, send_with_headers)
+        if scope["method"] == "POST" and _is_from_another_site(headers):
+            refusal = JSONResponse({"detail": "another site's page may not use this server"}, 403)
+            return await refusal(scope, receive, send_with_headers)
+        if scope["path"] in self._uploads:
+            return await self._app(scope, receive, send_with_headers)
         body, more = bytearray(), True
         while more and len(body) <= MAX_REQUEST_BYTES:
             message = await receive()
+            if message["type"] == "http.disconnect":
+                return None
             body += message.get("body", b"")
             more = message.get("more_body", False)
         if len(body) > MAX_REQUEST_BYTES:
@@ -46,3 +57,10 @@ class Guard:
             return unread.pop() if unread else await receive()
 
         return await self._app(scope, replay, send_with_headers)
+
+
+def _is_from_another_site(headers: Headers) -> bool:
+    """A browser sends at least one of these headers, and a page cannot change them. Other programs send neither."""
+    if site := headers.get("sec-fetch-site"):
+        return site not in ("same-origin", "none")
+    return "origin" in headers and headers["origin"].partition("://")[2].lower() != headers.get("host", "").lower()

@@ -78,7 +78,7 @@ def test_flags_name_other_columns(tmp_path):
 
 def test_a_bad_row_spoils_only_itself(tmp_path):
     rows = read(tmp_path, "a.csv", f'id,text,answer\n\nb,{FIGS},5\nc,"Two\nlines",1\n,{PEARS},7\n')
-    assert [(row.number, row.fault) for row in rows] == [
+    assert [(row.number, str(row.fault or "")) for row in rows] == [
         (3, "it has 4 cells under a header of 3"),
         (4, ""),
         (6, ""),
@@ -163,7 +163,7 @@ def test_a_heading_takes_no_problem_with_it(tmp_path, heading):
     (tmp_path / "a.txt").write_text(f"Year 4\n{FIGS}\nAdd 3 and 4.\n3 + 4 =\n{heading}\n{PEARS}\n", encoding="utf-8")
     bank = Bank(tmp_path / "a.txt")
     assert [row.record.text for row in bank] == [FIGS, "Add 3 and 4.", "3 + 4 =", PEARS]
-    assert bank.notes == ["row 1 is taken for a title: 'Year 4'"]
+    assert list(map(str, bank.notes)) == ["row 1 is taken for a title: 'Year 4'"]
 
 
 @pytest.mark.parametrize(
@@ -209,3 +209,8 @@ def test_options_in_columns_join_the_text(tmp_path, name, content):
 
 def test_a_sum_s_operands_are_no_options(tmp_path):
     assert pairs(read(tmp_path, "a.csv", f"text,a,b\n{PEARS},9,2")) == [(PEARS, "")]
+
+
+def test_a_column_settles_its_decimal_mark_but_not_a_number_s(tmp_path):
+    objects = [{"text": FIGS, "answer": key} for key in ("1,250", "2,5", 1.125)]
+    assert [row.decimal_mark for row in read(tmp_path, "a.json", json.dumps(objects))] == [",", ",", "."]

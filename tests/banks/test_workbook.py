@@ -76,7 +76,7 @@ def test_cells_are_read_for_what_they_mean(path):
     *read, formula = Bank(path)
     assert [row.number for row in read] == [4, 5, 6, 7, 8]
     assert pairs(read) == [(FIGS, "0.3"), (FIGS, "25%"), (FIGS, "62"), (FIGS, "2026-03-04"), ("What is 5^2?", "25")]
-    assert "no saved value" in formula.fault
+    assert "no saved value" in str(formula.fault)
 
 
 def test_of_several_sheets_the_user_picks_one(path):

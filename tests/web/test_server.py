@@ -22,7 +22,7 @@ def test_it_listens_on_loopback_and_describes_itself(server, client):
     assert server.startswith("http://127.0.0.1:")
     assert client.get("/health").json()["status"] == "ok"
     described = client.get("/openapi.json").json()
-    assert set(described["paths"]) == {"/health", "/solve", "/explain"}
+    assert set(described["paths"]) == {"/health", "/solve", "/explain", "/columns", "/check"}
     assert "confidence" in described["components"]["schemas"]["Solution"]["properties"]
 
 
@@ -60,6 +60,14 @@ def test_a_bad_request_is_a_4xx_that_names_the_cause(client, content, status, ca
 def test_a_local_server_answers_only_to_its_own_names(client):
     assert client.get("/health", headers={"Host": "localhost:8000"}).status_code == 200
     assert client.get("/health", headers={"Host": "elsewhere.example"}).status_code == 400
+
+
+@pytest.mark.parametrize("path", ["/solve", "/columns", "/check"])
+@pytest.mark.parametrize(
+    "headers", [{"Origin": "https://elsewhere.example"}, {"Origin": "null"}, {"Sec-Fetch-Site": "same-site"}]
+)
+def test_another_site_s_page_is_refused(client, path, headers):
+    assert client.post(path, json={"text": FIGS}, headers=headers).status_code == 403
 
 
 def test_clients_at_once_get_the_single_client_s_answers(client):
