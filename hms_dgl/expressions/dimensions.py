@@ -8,7 +8,7 @@ import re
 from collections.abc import Set
 from fractions import Fraction
 from functools import cached_property
-from itertools import count, pairwise, permutations
+from itertools import count, permutations
 
 from hms_dgl.expressions.leaf_units import QUESTION, LeafUnits
 from hms_dgl.expressions.operators import OPERATORS
@@ -120,18 +120,13 @@ class Measures:
 
     def _splits_an_amount(self, template: Template) -> bool:
         """Whether it takes only one half of "2 hours 15 minutes". A 1 may be left out beside its factor."""
-        text, joins = self._outline.text, pattern(self._outline.language, "joins")
-        for (word, one), (later, other) in pairwise(self._leaves.amounts.items()):
-            if (
-                joins.fullmatch(text, one.end, other.lead)
-                and not one.unit.is_thing
-                and (factor(one.unit, other.unit) or 0) > 1
-            ):
-                slots = [{self._quantities[place].word for place in places_of(symbol)} for symbol in template]
-                has_factor = any(self._leaves.term(one).bare for one in template if one not in OPERATORS)
-                used = set(self._leaves.ones if has_factor else ()).union(*slots)
-                if ({word} in slots and later not in used) or ({later} in slots and word not in used):
-                    return True
+        for word, later in self._leaves.halves.items():
+            slots = [{self._quantities[place].word for place in places_of(symbol)} for symbol in template]
+            used = set[int]().union(*slots)
+            has_factor = any(self._leaves.term(symbol).bare for symbol in template if symbol not in OPERATORS)
+            is_implied = has_factor and self._outline.numbers[word].value == 1
+            if ({word} in slots and later not in used) or ({later} in slots and word not in used and not is_implied):
+                return True
         return False
 
     def _counts_whole_things(self) -> bool:

@@ -1,9 +1,9 @@
 """The units that each of a problem's numbers, and each constant, may have."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 from fractions import Fraction
 from functools import cached_property
-from itertools import permutations
+from itertools import pairwise, permutations
 
 from hms_dgl.expressions.scales import PURE, Scale, Term, converting, product, scale_of
 from hms_dgl.expressions.templates import places_of
@@ -35,7 +35,12 @@ class LeafUnits:
         found += [units()["cent"], units()["dollar"]] if any(unit.system == "coin" for unit in found) else []
         self.units = list(dict.fromkeys(found))
         self._factors = {factor(large, small) for large, small in permutations(self.units, 2)}
-        self.ones = [word for word in (*self.amounts, *self.things) if outline.numbers[word].value == 1]
+        self.halves = dict(self._find_halves())
+        self.ones = [
+            word
+            for word in (*self.amounts, *self.things)
+            if outline.numbers[word].value == 1 and word not in self.halves
+        ]
         # What something is given per. Of two rates of a kind, a number has the one that says "per" or "each".
         rates = [mention for role in ("single", "rate") for mention in mentions if mention.role == role]
         self.own_rates: dict[int | None, dict[str, Unit]] = {}
@@ -99,7 +104,7 @@ class LeafUnits:
         if value in self._factors and value > 1:
             readings = readings | {converting(value)}
         is_alone = unit is None or unit.kind not in self._mixed
-        if value <= (_LARGEST_IN_FORMULAS if is_alone else 1) and value.denominator == 1:
+        if value <= (_LARGEST_IN_FORMULAS if is_alone else 1) and value.denominator == 1 and word not in self.halves:
             return Term(readings | {PURE}, value == 1 and is_alone, value)
         return Term(readings)
 
@@ -139,6 +144,14 @@ class LeafUnits:
         # It may be so many days of a week.
         long = {scale_of(unit) for unit in self.units if _is_long(unit) and value > 1}
         return Term({PURE} | {share for share in product(long, long, -1) if share[1] < 0}, True, value)
+
+    def _find_halves(self) -> Iterator[tuple[int, int]]:
+        """The words of the two numbers of each amount like "2 hours and 15 minutes"."""
+        joins = pattern(self._outline.language, "joins")
+        for (word, one), (later, other) in pairwise(self.amounts.items()):
+            is_joined = joins.fullmatch(self._outline.text, one.end, other.lead)
+            if is_joined and not one.unit.is_thing and (factor(one.unit, other.unit) or 0) > 1:
+                yield word, later
 
     def _number_of(self, mention: Mention) -> int:
         word = self._outline.word_at(mention.lead)
