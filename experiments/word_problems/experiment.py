@@ -97,7 +97,7 @@ class Experiment:
             seen = sorted(set(fingerprints(training)))
             usage, rows = self.hardware.usage(self.world.size), [row_digest(one.text) for one in training.examples]
             record = TrainingRecord(learning.history, usage, seen, learning.recovered, rows=rows)
-            origin = Origin(config.model, corpus.language, config.parser, config.parser_version)
+            origin = Origin(config.model, corpus.language, config.parser, config.parser_version, settings.unparsed)
             finish_training(folder, model, origin, record)
 
     def _all_that_is_read(self) -> Iterator[Corpus]:

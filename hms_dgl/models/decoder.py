@@ -95,8 +95,8 @@ class Decoder(nn.Module):
     def copy_table(self, memory: Memory, candidates: Candidates, query: Tensor) -> Tensor:
         """Eq. 18's scores -> (goals, candidates.width)"""
         scores = self._scores(self.copy_score or self.generate_score, candidates.edges, query, memory.quantity_keys)
-        absent = query.new_full((len(query) * candidates.width,), IMPOSSIBLE)
-        return absent.index_copy(0, candidates.cells, scores).view(len(query), -1)
+        absent = query.new_full((query.shape[0] * candidates.width,), IMPOSSIBLE)
+        return absent.scatter(0, candidates.cells, scores).view(query.shape[0], -1)
 
     def log_probabilities(self, memory: Memory, candidates: Candidates, goals: Tensor, contexts: Tensor) -> Tensor:
         """Eq. 17-20 -> (goals, generated symbols + candidates.width). With no pointer, one softmax over both kinds."""

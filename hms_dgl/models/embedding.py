@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 
+from hms_dgl.ops.traced import is_exporting
 from hms_dgl.problems.vocabulary import ABSENT, NUMBER, UNKNOWN
 from hms_dgl.problems.word_settings import WordSettings
 
@@ -16,6 +17,8 @@ class WordEmbedding(nn.EmbeddingBag):
         self.word_dropout = settings.word_dropout
 
     def embed(self, features: Tensor) -> Tensor:  # (words, features) -> (words, embedding)
+        if is_exporting():
+            return (self.weight[features] * (features != ABSENT)[:, :, None]).sum(1)
         if self.training and self.word_dropout:
             features = features.clone()
             lost = torch.rand(len(features), device=features.device) < self.word_dropout

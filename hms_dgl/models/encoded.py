@@ -2,9 +2,11 @@
 
 from typing import Any
 
+import numpy as np
 from torch import Tensor
 
 from hms_dgl.models.decoder import Decoder, Memory
+from hms_dgl.models.inspection import look
 from hms_dgl.ops.transfer import as_tensors, to_device
 from hms_dgl.problems.indices import Indices
 from hms_dgl.problems.levels import Membership
@@ -31,6 +33,10 @@ class TorchEncoded:
 
     def merge(self, lefts: Vectors, rights: Vectors, operators: Vectors) -> Vectors:
         return _array(self._decoder.decomposition.subtrees(*self._tensors(lefts, rights, operators)))
+
+    def look(self, goal: Vectors, context: Vectors) -> list[Vectors]:
+        edges = self._membership.goal_edges(np.zeros(1, dtype=np.int64))
+        return list(map(_array, look(self._decoder, self._memory, *self._tensors(edges, goal, context))))
 
     def _tensors(self, *parts: Any) -> tuple[Any, ...]:
         return to_device(as_tensors(parts), self._memory.symbols.device)

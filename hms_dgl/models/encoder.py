@@ -104,7 +104,7 @@ class FlatClauses(nn.Module):
         self.merge = Merge(settings)
 
     def forward(self, layout: Layout, words: Tensor) -> Tensor:  # (words, hidden) -> (clauses, hidden)
-        mean = attend(layout.clause_words, words.new_zeros(len(words)), words)
+        mean = attend(layout.clause_words, words.new_zeros(words.shape[0]), words)
         clauses: Tensor = self.merge(layout.clause_words, mean, words)
         return clauses
 

@@ -16,8 +16,8 @@ from hms_dgl.models.base import Model
 from hms_dgl.models.decoder import Decoder, Memory
 from hms_dgl.models.encoded import TorchEncoded
 from hms_dgl.models.encoder import Encoder, WordInputs
-from hms_dgl.models.inspection import glances
 from hms_dgl.models.roles import RoleClassifier
+from hms_dgl.networks.glancing import glances
 from hms_dgl.networks.hms_settings import HmsSettings
 from hms_dgl.networks.protocols import Glance
 from hms_dgl.ops.linear import Linear
@@ -174,7 +174,8 @@ class Hms(Model):
     @torch.no_grad()
     def glances(self, problem: Corpus, template: Template) -> list[Glance]:
         batch = self.batch(problem, targets=False)
-        return glances(self.decoder, self.encode(batch), batch.layout, self.generated, template)
+        network = TorchEncoded(self.decoder, self.encode(batch), batch.layout.membership)
+        return glances(network, problem, self.generated, template)
 
     def observe(self, batch: Batch) -> dict[str, list[bool]]:
         """Eq. 17's gate at each node of the gold trees."""

@@ -9,15 +9,19 @@ import safetensors.torch
 from hms_dgl.errors import SettingError, StorageError
 from hms_dgl.models.base import Model
 from hms_dgl.models.ensemble import Ensemble, sharing
+from hms_dgl.models.exporting import export
 from hms_dgl.models.learner import Learner
 from hms_dgl.models.registry import MODELS, find_learner
 from hms_dgl.networks.stored import WEIGHTS, Origin, StoredModel, damaged
 
 
 def save_model(folder: Path, model: Learner, origin: Origin) -> None:
+    """HMS is exported too, so that it solves with no torch."""
     weights = safetensors.torch.save({name: value.cpu() for name, value in model.state_dict().items()})
     members = len(model.members) if isinstance(model, Ensemble) else 1
-    StoredModel(origin, members, model.describe()).write(folder, weights)
+    stored = StoredModel(origin, members, model.describe())
+    stored.write(folder, weights)
+    export(folder, model, stored)
 
 
 def load_model(folder: Path, trusted: str = "") -> tuple[Model, Origin]:

@@ -21,6 +21,11 @@ class Origin:
     language: Language
     parser: str
     parser_version: str
+    unparsed: float = 0.0  # the share of problems that it saw with no parse, though it had a parser
+
+    @property
+    def needs_parser(self) -> bool:
+        return self.parser != "none" and self.unparsed < 0.5
 
 
 @dataclass(frozen=True)
@@ -55,4 +60,4 @@ def damaged(folder: Path) -> StorageError:
 def _from_version_1(description: dict[str, Any]) -> None:
     """HMS and its subclasses, the only ones with a plausibility, did not record what they could write."""
     if "plausibility" in description:
-        description["settings"] |= {"operators": " ".join(PAPER_OPERATORS), "implied": ""}
+        description["settings"] |= {"operators": " ".join(PAPER_OPERATORS), "implied": "", "by_clause": False}

@@ -10,10 +10,13 @@ from torch.nn import functional
 from hms_dgl.graph.backend import dgl
 from hms_dgl.ops.arithmetic import current_pass
 from hms_dgl.ops.linear import Linear
+from hms_dgl.ops.traced import is_exporting, sums_by_target
 from hms_dgl.problems.edges import Edges
 
 
 def attend(edges: Edges, scores: Tensor, values: Tensor) -> Tensor:  # (edges,), (sources, width) -> (targets, width)
+    if is_exporting():
+        return sums_by_target(edges, edge_softmax(edges, scores)[:, None] * values.index_select(0, edges.sources))
     if current_pass().arithmetic.kernels == "dgl" and values.is_cpu:
         block = _block(edges)
         summed: Tensor = dgl.ops.u_mul_e_sum(block, values, dgl.ops.edge_softmax(block, scores[:, None]))
@@ -27,9 +30,9 @@ def _block(edges: Edges) -> dgl.DGLGraph:
 
 
 def edge_softmax(edges: Edges, scores: Tensor) -> Tensor:
-    peaks = scores.new_full((edges.target_count,), -math.inf).scatter_reduce_(0, edges.targets, scores, "amax")
+    peaks = scores.new_full(edges.starts.shape, -math.inf).scatter_reduce(0, edges.targets, scores, "amax")
     weights = (scores - peaks.index_select(0, edges.targets)).exp()
-    totals = torch.zeros_like(peaks).index_add(0, edges.targets, weights)
+    totals = torch.zeros_like(peaks).scatter_add(0, edges.targets, weights)
     return weights / totals.index_select(0, edges.targets)
 
 
@@ -79,6 +82,9 @@ class Score(nn.Module):
 
     def forward(self, edges: Edges, queries: Tensor, keys: Tensor) -> Tensor:
         """(targets, query_width), and (sources, hidden) from `self.key` -> (edges,)"""
+        if is_exporting():
+            hidden = self.query(queries).index_select(0, edges.targets) + keys.index_select(0, edges.sources)
+            return relu_(hidden, self.leak) @ self.vector
         scores: Tensor = _EdgeScores.apply(self.query(queries), keys, self.vector, edges, self.leak)
         return scores
 

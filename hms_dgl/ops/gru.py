@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from hms_dgl.ops.arithmetic import current_pass
 from hms_dgl.ops.gate import tanh_
 from hms_dgl.ops.products import product, weight_gradient
+from hms_dgl.ops.traced import both_directions, is_exporting
 from hms_dgl.problems.levels import Packing
 
 
@@ -23,12 +24,15 @@ class BiGru(nn.Module):
 
     def __init__(self, inputs: int, hidden: int) -> None:
         super().__init__()
+        self.hidden = hidden
         self.input_weight = nn.Parameter(torch.randn(2, 3 * hidden, inputs) * inputs**-0.5)  # n, r, z
         self.state_weight = nn.Parameter(torch.randn(2, 3 * hidden, hidden) * hidden**-0.5)  # r, z, n
         self.bias = nn.Parameter(torch.zeros(2, 4 * hidden))  # b_in, b_r, b_z, b_hn
 
     def forward(self, packing: Packing, words: Tensor) -> Sequence[Tensor]:
         """(words, inputs) -> each direction's states (words, hidden)"""
+        if is_exporting():
+            return both_directions(packing, words, self.hidden, self.input_weight, self.state_weight, self.bias)
         dtype = current_pass().arithmetic.dtype_for(self.bias) if words.is_cpu else self.bias.dtype  # for cuDNN
         # Reading one problem, our loop would spend more time in Python than in products.
         ours = words.is_cpu and (torch.is_grad_enabled() or packing.step_sizes[0] > 1)

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from hms_dgl.ops.arithmetic import current_pass
 from hms_dgl.ops.products import product, weight_gradient
+from hms_dgl.ops.traced import is_exporting
 
 _Uses = list[tuple[Tensor, Tensor]]  # each use's input, and the gradient of its output
 
@@ -31,6 +32,8 @@ class Linear(nn.Module):
             nn.init.uniform_(weight, -(self._fan_in**-0.5), self._fan_in**-0.5)
 
     def forward(self, rows: Tensor) -> Tensor:  # (rows, inputs) -> (rows, outputs)
+        if is_exporting():
+            return nn.functional.linear(rows, self.weight, self.bias)
         this = current_pass()
         if self not in this.layers:
             uses: _Uses = []

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,8 +13,10 @@ from hms_dgl.problems.corpus import Corpus
 from hms_dgl.problems.indices import Indices
 from hms_dgl.problems.matches import MATCHES, matches
 from hms_dgl.problems.table import NO_QUANTITY
-from hms_dgl.problems.word_settings import WordSettings
 from hms_dgl.text.problem import Quantity
+
+if TYPE_CHECKING:  # solving does not wait for pydantic
+    from hms_dgl.problems.word_settings import WordSettings
 
 ABSENT, UNKNOWN, NUMBER = range(3)
 _SPECIAL = ["ABSENT", "UNK", "NUM"]  # words are in lower case, so none is mistaken for these or for a prefix below
@@ -23,14 +26,14 @@ _MAX_RANK = 5
 
 
 class Vocabulary:
-    def __init__(self, features: Sequence[str], settings: WordSettings) -> None:
+    def __init__(self, features: Sequence[str], settings: "WordSettings") -> None:
         self.features = list(features)
         self._rows = {feature: row for row, feature in enumerate(features)}
         self._settings = settings
         self._cached_rows = lru_cache(maxsize=2**16)(self._word_rows)
 
     @classmethod
-    def count(cls, training: Corpus, settings: WordSettings) -> "Vocabulary":
+    def count(cls, training: Corpus, settings: "WordSettings") -> "Vocabulary":
         strings, words = training.graphs.strings, training.graphs.words
         counts: Counter[str] = Counter()
         for string, count in _occurrences(words["word"][words["quantity"] == NO_QUANTITY]):
@@ -44,7 +47,7 @@ class Vocabulary:
         common = sorted(feature for feature, count in counts.items() if count >= settings.min_word_count)
         return cls(_SPECIAL + common + _MATCHES * settings.matches, settings)
 
-    def extended(self, training: Corpus, settings: WordSettings) -> tuple["Vocabulary", list[int]]:
+    def extended(self, training: Corpus, settings: "WordSettings") -> tuple["Vocabulary", list[int]]:
         """And for each of its rows, the one that served until now: a new word was unknown, a new piece absent."""
         new = [feature for feature in Vocabulary.count(training, settings).features if feature not in self._rows]
         stand_ins = [ABSENT if feature[0].isupper() else UNKNOWN for feature in new]
@@ -82,7 +85,7 @@ def _occurrences(column: np.ndarray) -> list[tuple[int, int]]:
     return [(string, count) for string, count in enumerate(np.bincount(column).tolist()) if count]
 
 
-def _word_features(text: str, settings: WordSettings) -> list[str]:
+def _word_features(text: str, settings: "WordSettings") -> list[str]:
     word = text.lower()
     if not settings.spelling:
         return [word]

@@ -1,0 +1,64 @@
+"""The forms that some operations take while a model is exported: ONNX's own operators, where torch would write loops.
+
+Only the shapes of their results matter to the tracer, so in torch they return zeros.
+"""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from hms_dgl.problems.edges import Edges
+from hms_dgl.problems.levels import Packing
+
+is_exporting = torch.jit.is_tracing  # type: ignore[attr-defined]
+
+
+def sums_by_target(edges: Edges, messages: Tensor) -> Tensor:  # (edges, width) -> (targets, width)
+    sums: Tensor = _AddRows.apply(messages.new_zeros(edges.starts.shape[0], messages.shape[1]), edges.targets, messages)
+    return sums
+
+
+def both_directions(
+    packing: Packing, words: Tensor, hidden: int, fed: Tensor, recurrent: Tensor, bias: Tensor
+) -> list[Tensor]:
+    """`BiGru`'s states from its weights. ONNX pads the problems, and keeps its gates in the order z, r, n."""
+    lasts = packing.ends[0]
+    firsts = torch.cat([lasts[:1] * 0, lasts[:-1] + 1])
+    lengths = lasts - firsts + 1
+    rows = firsts[:, None] + torch.arange(lengths.max())  # (problems, longest)
+    problems, steps = (rows <= lasts[:, None]).nonzero().unbind(1)
+    cells, padded = steps * lasts.shape[0] + problems, packing.places[0][torch.minimum(rows.t(), lasts)]
+    n, r, z = fed.split(hidden, dim=1)
+    from_r, from_z, from_n = recurrent.split(hidden, dim=1)
+    fed_n, both_r, both_z, recalled_n = bias.split(hidden, dim=1)
+    biases = [both_z, both_r, fed_n, both_z * 0, both_r * 0, recalled_n]
+    weights = [torch.cat(parts, dim=1) for parts in ([z, r, n], [from_z, from_r, from_n], biases)]
+
+    def states(direction: int) -> Tensor:
+        own = (weight[direction : direction + 1] for weight in weights)
+        table: Tensor = _Gru.apply(words[packing.order[direction][padded]], *own, lengths.int(), hidden)
+        return table.flatten(0, 2)[cells[packing.order[0][packing.places[direction]]]]
+
+    return [states(0), states(1)]
+
+
+class _AddRows(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, table: Tensor, places: Tensor, rows: Tensor) -> Tensor:
+        return torch.zeros_like(table)
+
+    @staticmethod
+    def symbolic(graph: Any, table: Any, places: Any, rows: Any) -> Any:
+        column = graph.op("Unsqueeze", places, graph.op("Constant", value_t=torch.tensor([1])))
+        return graph.op("ScatterND", table, column, rows, reduction_s="add")
+
+
+class _Gru(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, words: Tensor, *rest: Any) -> Tensor:
+        return words.new_zeros(words.shape[0], 1, words.shape[1], rest[-1])
+
+    @staticmethod
+    def symbolic(graph: Any, *inputs: Any) -> Any:
+        return graph.op("GRU", *inputs[:-1], hidden_size_i=inputs[-1], linear_before_reset_i=1)
