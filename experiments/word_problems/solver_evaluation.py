@@ -121,8 +121,7 @@ def _untrained(model: str, records: list[Record]) -> tuple[list[Record], int]:
     """And how many the model trained on."""
     if model == "bundled" or not TrainingRecord.exists(folder := model_folder(model)):
         return records, 0
-    training = TrainingRecord.read(folder)
-    seen = set(training.rows or training.fingerprints)
+    seen = set(TrainingRecord.read(folder).rows)
     kept = [one for one in records if not seen & {row_digest(one.text), _wording(one)}]
     if not kept:
         raise DataError(f"{model} trained on every one of these {len(records):,} rows: give it others")
@@ -132,6 +131,7 @@ def _untrained(model: str, records: list[Record]) -> tuple[list[Record], int]:
 
 
 def _wording(record: Record) -> str:
+    """What stands for a row in a run that kept only its wordings."""
     language, problem = _reading(record)
     return (
         fingerprints(Corpus.parsed(language, [to_example(record, problem)], [problem], NoParser()))[0]

@@ -68,12 +68,8 @@ class Corpus:
     @classmethod
     def build(cls, records: Sequence[Record], language: Language, parser: Parser, typed: bool = False) -> "Corpus":
         """`typed` texts are read as the solver reads them. Others are tidy already, as a published data set's are."""
-        problems = [read_record(record, language, typed) for record in records]
-        examples = [
-            to_example(record, problem, language if typed else None, implied_by(problem, language))
-            for record, problem in zip(records, problems, strict=True)
-        ]
-        return cls.parsed(language, examples, problems, parser)
+        examples, problems = zip(*(_read(record, language, typed) for record in records), strict=True)
+        return cls.parsed(language, list(examples), problems, parser)
 
     @classmethod
     def parsed(
@@ -105,6 +101,18 @@ class Corpus:
         words = (graphs.strings[word] for word in graphs.words["word"][graphs.problem_words.run(place)].tolist())
         sizes = graphs.clause_words.counts[graphs.problem_clauses.run(place)].tolist()
         return Problem(tuple(tuple(islice(words, size)) for size in sizes), self.examples[place].quantities)
+
+
+def _read(record: Record, language: Language, typed: bool) -> tuple[Example, Problem]:
+    """A typed text that the solver would refuse cannot be trained on, and counts as wrong if it is held out."""
+    try:
+        problem = read_record(record, language, typed)
+    except TextError as error:
+        if not typed:
+            raise
+        blank = Problem((("?",),), ())
+        return replace(to_example(record, blank), template=None, answer=None, fault=str(error.__cause__)), blank
+    return to_example(record, problem, language if typed else None, implied_by(problem, language)), problem
 
 
 def implied_by(problem: Problem, language: Language) -> tuple[Quantity, ...]:

@@ -57,6 +57,8 @@ def test_evaluation_leaves_out_the_rows_that_were_trained_on(tmp_path, capsys):
     assert set(scores["all"]["by"]["split"]) == {"dev", "valid", "测试", "test"}
     assert "Left out 8 of 12 rows" in said
     assert evaluated(capsys, folder, "--dataset", path, "--split", "test")[0]["test"]["count"] == 2
+    twin = bank(tmp_path / "new.csv", [ROWS[0], (ROWS[0][0].replace("9", "8"), "8-2")])
+    assert evaluated(capsys, folder, "--dataset", twin)[0]["all"]["count"] == 1
     split_bank(tmp_path / "bank.csv", ["test", *SPLITS[1:]])
     with pytest.raises(StorageError, match="data_digest"):
         run.main(words)

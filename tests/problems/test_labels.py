@@ -51,6 +51,13 @@ def test_a_published_equation_stands_as_it_is():
     assert " ".join(example("A fare of 50 rises by 20% .", "50*1.2", typed=False).template) == "* #0 1.2"
 
 
+def test_a_text_that_cannot_be_read_stops_no_data_set_and_is_never_right():
+    unread = example(f"Add 1 to {'9' * 200}.", "1+2")
+    assert unread.template is None
+    assert "digits" in unread.fault
+    assert not unread.is_answered_by(Fraction(3))
+
+
 def test_a_label_of_75_is_75_percent_only_where_a_percent_is_asked_for():
     percent = example("Of 60 hens 45 lay. What percent lay?", "", "75")
     assert percent.is_answered_by(Fraction(3, 4))
