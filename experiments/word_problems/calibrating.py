@@ -15,9 +15,11 @@ from experiments.training.settings import TrainingSettings
 from experiments.word_problems.editing import as_corpus
 from experiments.word_problems.spoiling import spoiled
 from experiments.word_problems.task import predict
+from hms_dgl.expressions.dimensions import Measures
 from hms_dgl.models.base import Model
 from hms_dgl.problems.corpus import Corpus
 from hms_dgl.search.prediction import Prediction, is_right
+from hms_dgl.search.sense import ranked_by_sense
 from hms_dgl.solving.confidence import Calibration
 from hms_dgl.solving.evidence import evidence_for, logit
 from hms_dgl.solving.familiarity import Familiarity
@@ -46,8 +48,12 @@ def calibrate(
         chance = random.Random(0)
         if made := [one for problem in range(len(validation)) if (one := spoiled(validation, problem, chance))]:
             validation = Corpus.join([validation, as_corpus(validation.language, made)])
-    beams = predict(model, validation, hardware)
+    beams = [_as_solved(validation, *pair) for pair in enumerate(predict(model, validation, hardware))]
     return fit(familiarity, validation, beams, list(map(is_right, beams, validation.examples)), earlier)
+
+
+def _as_solved(problems: Corpus, problem: int, beam: list[Prediction]) -> list[Prediction]:
+    return ranked_by_sense(beam, Measures.of(problems.problem(problem), problems.language))
 
 
 def fit(
