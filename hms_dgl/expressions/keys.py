@@ -31,6 +31,7 @@ _MARGIN = re.compile(rf"\(? ?(?:±|\+ ?/? ?-|\\pm|plus or minus) ?\$?({_NUMBER})
 _SCIENTIFIC = re.compile(r"(?i)-?\d+(?:\.\d+)?e[-+]?\d{1,2}")
 _EQUATION = re.compile(r"(?i)\A ?[a-z] ?=[^=]+\Z|(?:\d ?\*? ?[xy]|[xy] ?[-+*/])[^=]*=[^=]+\Z")
 _ALTERNATIVES = re.compile(r"\d ?(?:-|~|或者?|至|\bor\b|\bto\b) ?\$?\d")
+_SUM = re.compile(r"(?=.*[+*(])[-+*/().%\d ]+")  # 3-4 alone is a range
 _NOT_PLAIN = re.compile(
     r"(?i)[<>≤≥≠√π]|\\sqrt|\b(?:not|more than|less than|over|under) \$?\d|\d ?(?:[xy]|pi|tens|hundreds)\b"
     r"|(?:大于|小于|超过|不到|不是)\d|\d\D{0,2}(?:多|以上|以下)\Z"
@@ -122,7 +123,7 @@ def _read_result(result: str, mark: Mark, is_list: bool) -> list[Key]:
         return [Key(Fraction(result))]
     if _NOT_PLAIN.search(result):
         raise TextError(Reason("key_not_plain"))
-    if _ALTERNATIVES.search(result):
+    if _ALTERNATIVES.search(result) and not _SUM.fullmatch(result):
         raise TextError(Reason("key_several_numbers"))
     if ":" not in result and not is_list:
         with suppress(ExpressionError):

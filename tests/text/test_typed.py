@@ -101,6 +101,7 @@ def test_quantities_are_found_with_the_place_where_they_were_typed(marked):
         "Jo scored <120,135,150> points. How many?",
         "The boxes weigh <100,200> and 300 grams. How much?",
         "Jo got <18/20> on a test. How many did she lose?",
+        "Jo has <2 hundred and 50> figs. How many?",
         "Jo has <3-5> figs and buys 2. How many?",
         "Jo has a <couple of> figs and buys 2. How many?",
         "Jo has <2O> figs and eats 2. How many?",

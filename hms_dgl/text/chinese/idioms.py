@@ -29,9 +29,8 @@ _VAGUE = re.compile(
 _YEAR = re.compile("[一二][零一二三四五六七八九]{3}(?=年)")
 _HALF_A_MEASURE = re.compile(rf"半(?=个?小时)|(?<![上下前后大])半(?![年夜周场])(?={MEASURE})")
 _ABOUT_HALF = re.compile("(?<=[过大])半(?![径圆])|半数")
-# Beyond ten, 第83个 is a place to work out, and no mere name.
 _LABEL = WORDS.pattern(
-    r"(?:(?<=[^排数是]第)|(?<=\A第))(?!\d\d+(?<!10)[个项位])\d{1,3}(?![\d.，,．。]|@row)|\d(?=年级|\(\d\)班)"
+    r"(?:(?<=[^排数是]第)|(?<=\A第))\d{1,3}(?![\d.，,．。]|@row)|\d(?=年级|\(\d\)班)"
     r"|\(\d\d?\)(?=班)|(?<=[初高级])\d(?=班)|(?<=星期)\d(?!\d)|\d\d?(?=月份)|(?<=双)1[12](?!\d)|\d{1,3}(?=号@numbered)"
 )
 

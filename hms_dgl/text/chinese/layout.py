@@ -34,7 +34,7 @@ _LAYOUT = rules(
 )
 # Math23K never says 打八折, but 按原价的80%出售.
 _DISCOUNTS = rules(
-    (rf"(?:打|按(?:[原标定]价的?)?)(?={DISCOUNT}|对折|半价)", ""),
+    (rf"(?:打了?|按(?:[原标定]价的?)?)(?={DISCOUNT}|对折|半价)", ""),
     (rf"(?={DISCOUNT})", "按原价的"),
     (rf"({DISCOUNT})(?:出售|销售|优惠|促销|卖出)?", r"\1出售"),
 )

@@ -53,8 +53,7 @@ def _in_characters(whole: Text, start: int, amount: Amount) -> Found:
     text, end = whole.typed, amount.end
     found, unread = completed(whole, start, amount), Found(start, end)
     if text.endswith("第", 0, start):
-        is_worked_with = amount.value > 10 and text.startswith(("个", "项", "位"), end)
-        return found if is_worked_with or (amount.value > 1 and _ROW.match(text, end)) else unread
+        return found if amount.value > 1 and _ROW.match(text, end) else unread
     if end > start + 1:
         is_name = amount.kind == "decimal" and (
             _AFTER_LONG_NAME.match(text, end) or text.endswith(("双", "初"), 0, start)

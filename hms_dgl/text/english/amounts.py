@@ -133,6 +133,7 @@ def _scaled(text: str, amount: Amount, unit: str, below: int = 10**15) -> Amount
     if size > 12 and (link := _REST.match(text, amount.end)) and (rest := read_cardinal(text, link.end())):
         rest = _scaled(text, rest, "", size)
         in_digits, smaller = text[link.end()].isdigit(), rest.value < size and not _SCALE.match(text, rest.end)
-        if smaller and (link[0] == " " or not in_digits) and (link[0] != ", " or rest.value >= 100):
-            return Amount(amount.value + rest.value, rest.end, "decimal", amount.doubtful or rest.doubtful)
+        if smaller and (link[0] != ", " or (rest.value >= 100 and not in_digits)):
+            doubtful = amount.doubtful or rest.doubtful or (in_digits and link[0] != " ")  # "2 million and 50 ..."
+            return Amount(amount.value + rest.value, rest.end, "decimal", doubtful)
     return amount

@@ -31,11 +31,11 @@ _VAGUE = WORDS.pattern(r"@vague\b(?! (?:place|digit|column|\$?\d))|a score of (?
 _SIGN = WORDS.pattern(r"(?:-|@negative )(\$?)")
 _GLUED = re.compile(r"[a-z]+\b| grand\b(?! [a-z]+s\b| (?:prize|total|piano))")
 _CAPITALISED = re.compile(r" [A-Z][a-z]")
-# A mark out of twenty, and three half-pound bags; a range, and minutes with their seconds.
+# A mark out of twenty, and three half-pound bags; a range, minutes with their seconds, and slang.
 _AFTER_DOUBTFUL_FRACTION = WORDS.pattern(
     r" (?:marks|points|(?:on|in|for) (?:an?|the|his|her|their) (?:[a-z]+ )?@marks)\b|(?<=\d \d/\d)-[a-z]+ [a-z]+s\b"
 )
-_AFTER_DOUBTFUL_WHOLE = re.compile(r"-\d+ [a-z]+s\b|:\d\d (?:min|sec)")
+_AFTER_DOUBTFUL_WHOLE = re.compile(r"-\d+ [a-z]+s\b|:\d\d (?:min|sec)| ?(?:mil|score|gross)\b| below[.,]")
 
 
 def find_numbers(typed: str) -> Iterator[Found]:
