@@ -30,15 +30,11 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _report(result: Result) -> str:
     solution = result.solution
-    ours = f"{printable(_answer(solution))} ({percent(solution.confidence or 0)} confident)"
+    ours = f"{printable(solution.readable_answer)} ({percent(solution.confidence or 0)} confident)"
     heading = f"{place_of(result)}: the key is {printable(result.key)}, and we get {ours}"
     if result.check and result.check.reason:
         heading += f": {printable(result.check.reason)}"
     return "\n  ".join([heading, printable(solution.text), *map(printable, _steps(solution))])
-
-
-def _answer(solution: Solution) -> str:
-    return "; ".join(part.display or "no answer" for part in solution.parts or [solution])
 
 
 def _steps(solution: Solution) -> list[str]:

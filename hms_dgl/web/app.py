@@ -55,8 +55,8 @@ class Solutions:
 @dataclass(frozen=True)
 class Explained:
     solution: Solution
-    explanation: Explanation | None  # none for an answer that needed no model
-    parts: list[Explanation | None]  # one for each of the solution's parts
+    explanation: Explanation | None  # of the first question
+    parts: list[Explanation | None]  # one for each of the solution's parts, and none for a refused one
 
 
 def create_app(solver: Solver, hosts: Sequence[str] | None = None, is_stopping: Callable[[], bool] = bool) -> FastAPI:
@@ -104,7 +104,7 @@ def create_app(solver: Solver, hosts: Sequence[str] | None = None, is_stopping: 
     async def explain(question: Text, request: Request) -> JSONResponse:
         """A solution with the words' dependencies and each node's attention, as the page shows them."""
         solution = await worker.run(request, partial(solver.solve, question.text))
-        if solution.status == "refused":
+        if solution.status == "refused" and not solution.parts:
             return AsciiJson(solution.to_dict(), 422)
         found = await worker.map(request, _explanation, solution.parts or [solution])
         return AsciiJson(asdict(Explained(solution, found[0], found if solution.parts else [])))

@@ -95,7 +95,7 @@ def test_the_numbers_are_marked_on_the_user_s_text_which_stays_text(visit):
 def test_the_keyboard_chooses_a_node_and_its_words_light_up(visit):
     page = visit()
     solve(page, FIGS)
-    expect(page.locator("#node")).to_contain_text("− was generated")
+    expect(page.locator("#node")).to_contain_text("- was generated")
     lights = "words => words.map(word => word.style.fillOpacity)"
     at_root = page.locator(".word rect").evaluate_all(lights)
     page.get_by_role("button", name="Multiple choice").press("Tab")

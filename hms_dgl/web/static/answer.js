@@ -14,7 +14,8 @@ export function answerOf(solution) {
   if (solution.status === "refused") return [element("p", { className: "reason" }, sayReason(solution))];
   const option = solution.choice && element("span", { className: "option" }, say("option", { label: solution.choice }));
   const working = [solution.steps.length > 0 && list("ol", "steps", solution.steps), ...runnersUp(solution)];
-  const chance = element("span", { className: "hint" }, say("confident", { chance: percent(solution.confidence) }));
+  const sureness = say(solution.confidence === 1 ? "exactly" : "confident", { chance: percent(solution.confidence) });
+  const chance = element("span", { className: "hint" }, sureness);
   if (solution.status === "solved") {
     const answer = element("output", { lang: solution.language }, solution.display);
     return [element("p", { className: "answer" }, option, answer, chance), ...working];
@@ -51,7 +52,8 @@ export function markedText({ text, quantities }) {
   let end = 0;
   for (const { span, value, text: typed } of quantities.toSorted((a, b) => a.span[0] - b.span[0])) {
     if (span[0] < end) continue;
-    const read = typed !== String(value) && element("small", {}, value.toLocaleString("en", { maximumFractionDigits: 6 }));
+    const digits = value.toLocaleString("en", { maximumFractionDigits: 6 });
+    const read = Number(typed) !== value && typed !== digits && element("small", {}, digits);
     pieces.push(characters.slice(end, span[0]).join(""), element("mark", {}, element("span", {}, typed), read));
     end = span[1];
   }

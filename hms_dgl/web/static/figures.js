@@ -3,12 +3,9 @@
 import { element } from "./dom.js";
 
 const MARGIN = 20; // of a clause, around its lines
-const SIGNS = { "-": "−", "*": "×", "/": "÷" };
 const ruler = document.createElement("canvas").getContext("2d");
 ruler.font = "600 16px system-ui, sans-serif";
 const widthOf = (text) => Math.ceil(ruler.measureText(text).width);
-
-export const signOf = (node) => SIGNS[node.symbol] ?? node.symbol;
 
 function shape(parent, name, attributes = {}, text = "") {
   const made = document.createElementNS("http://www.w3.org/2000/svg", name);
@@ -26,7 +23,7 @@ function labelledBox(parent, attributes, text, x, y, width, height) {
 
 // Returns the nodes' elements.
 export function drawTree(svg, nodes) {
-  const widths = nodes.map((node) => Math.max(40, widthOf(node.symbol) + 16));
+  const widths = nodes.map((node) => Math.max(40, widthOf(node.sign) + 16));
   const step = Math.max(...widths) / 2 + 6;
   const x = (node) => (node.column + 1) * step;
   const y = (node) => node.depth * 56 + 26;
@@ -38,7 +35,7 @@ export function drawTree(svg, nodes) {
   }
   return nodes.map((node, place) => {
     const attributes = { class: node.copied_from === null ? "node" : "node copied", role: "radio" };
-    return labelledBox(svg, attributes, signOf(node), x(node), y(node), widths[place], 38);
+    return labelledBox(svg, attributes, node.sign, x(node), y(node), widths[place], 38);
   });
 }
 

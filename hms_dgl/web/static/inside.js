@@ -1,12 +1,12 @@
 // The expression's tree, and the words that each node attended to.
 
 import { byId, fill, toggleButton } from "./dom.js";
-import { drawClauses, drawTree, signOf } from "./figures.js";
+import { drawClauses, drawTree } from "./figures.js";
 import { say } from "./words.js";
 
 let shown, chosen, drawn;
 
-// One for each question. An answer that needed no model has none.
+// One for each question. Some may have none.
 export function showExplanations(explanations, part = explanations.findIndex(Boolean)) {
   if (shown !== explanations[part]) chosen = 0;
   shown = explanations[part];
@@ -54,8 +54,7 @@ function choose(node) {
     button.setAttribute("tabindex", place === chosen ? 0 : -1);
   });
   const { words, nodes } = shown;
-  const { attention, copied_from: source, value } = nodes[chosen];
-  const symbol = signOf(nodes[chosen]);
+  const { attention, copied_from: source, sign: symbol, value } = nodes[chosen];
   const caption = [source === null ? say("generated", { symbol }) : say("copied", { symbol, number: words[source].clause + 1 })];
   if (nodes[chosen + 1]?.parent === chosen) caption.push(say("node_value", { value }));
   drawn.words.forEach((word, place) => word.classList.toggle("source", place === source));

@@ -41,7 +41,8 @@ function draw() {
   fill("marked", ...markedText(solution));
   byId("numbers").hidden = !solution.quantities.length;
   byId("marked").lang = byId("clauses").lang = solution.language;
-  showExplanations(parts.length ? parts : [explanation]);
+  // A sum that was computed exactly has a tree, but nothing that a model read.
+  showExplanations((parts.length ? parts : [explanation]).map((one, place) => (solution.parts[place] ?? solution).confidence < 1 && one));
 }
 
 whenTranslated(draw);
