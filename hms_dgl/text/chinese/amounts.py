@@ -8,7 +8,7 @@ from hms_dgl.text.lexicon import Lexicon
 
 WORDS = Lexicon("zh")
 DIGITS, SCALES = WORDS.values("digit"), WORDS.values("scale")
-PLACES = {"十": 10, "百": 100, "千": 1000} | SCALES
+PLACES = {"十": 10, "百": 100, "千": 1000, "万亿": 10**12} | SCALES
 MEASURE = WORDS.expand("(?:(?!@not_measure)@measure)")
 MEASURED = re.compile(MEASURE)
 NUMERALS = r"\d.点零一二两三四五六七八九十百千万"
@@ -16,7 +16,7 @@ STOP = r"(?:[，。．；;？?！!、]|[,.](?!\d)|\Z)"
 
 _HAN_DIGIT = WORDS.expand("@digit(?:点[零一二三四五六七八九]+(?![十刻]))?")
 # 千 of 千克 belongs to the unit, but not in 一万五千米.
-_PLACE = "(?:[十百](?!分点)|千(?![克米瓦卡])|(?<=[万亿].)千|[万亿])"
+_PLACE = "(?:[十百](?!分点)|千(?![克米瓦卡])|(?<=[万亿][^万亿])千|[万亿])"
 _NEXT_DIGIT = rf"(?:\d+(?:\.\d+)?(?![%/(])|(?!一[共半起样直]|两(?!千|百|万)){_HAN_DIGIT})"
 _PLACED = re.compile(rf"(?:{_PLACE}+(?:零?{_NEXT_DIGIT})?){{1,12}}")
 _FIRST = re.compile(rf"{_HAN_DIGIT}|(?=十)")
@@ -79,10 +79,10 @@ def _small(numeral: str) -> Fraction:
 def _large(numeral: str) -> Fraction:
     import cn2an  # late, as it takes a tenth of a second
 
-    decimal = re.fullmatch(r"(.+)[点.]([\d零一二三四五六七八九]+)([万亿]*)", numeral)
+    decimal = re.fullmatch(r"(.+)[点.]([\d零一二三四五六七八九]+)([百千万亿]*)", numeral)
     whole, decimals, scale = decimal.groups() if decimal else (numeral, "0", "")
     value = Fraction(str(cn2an.cn2an(whole.replace(",", ""), "smart")))
     value += Fraction("0." + "".join(str(DIGITS.get(digit, digit)) for digit in decimals))
     for character in scale:
-        value *= SCALES[character]
+        value *= PLACES[character]
     return value

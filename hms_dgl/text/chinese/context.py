@@ -6,8 +6,8 @@ from functools import cached_property
 
 from hms_dgl.text.chinese.amounts import MEASURE, STOP
 
-_ASKED = re.compile(rf"(?:多少|几) ?([万亿]|千(?![克米瓦卡])|)({MEASURE}|钱|字)?")
-_SCALED = re.compile(rf"[\d十百千一二两三四五六七八九]([万亿]?)({MEASURE})")
+_ASKED = re.compile(rf"(?:多少|几) ?(万亿|[万亿]|千(?![克米瓦卡])|)({MEASURE}|钱|字)?")
+_SCALED = re.compile(rf"[\d十百千一二两三四五六七八九](万?亿?)({MEASURE})")
 
 
 class Text:

@@ -62,7 +62,7 @@ def _is_ending(last: re.Match[str]) -> bool:
 def _scale(whole: Text, start: int, end: int) -> str:
     """What the numeral is counted in. 万 stays a unit, as in 万元, unless the question or the text counts in ones."""
     text, (asked, measure) = whole.typed, whole.asked
-    own = next((scale for scale in "亿万" + asked if scale in text[start:end]), "")
+    own = next((scale for scale in ("万亿", "亿", "万", asked) if scale in text[start:end]), "")
     if whole.mixes_scales:
         is_like_asked = text.startswith(measure, end) or (own and not MEASURED.match(text, end))
         return asked if is_like_asked else ""
