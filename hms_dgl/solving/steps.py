@@ -9,7 +9,7 @@ from hms_dgl.expressions.operators import OPERATORS, apply
 from hms_dgl.expressions.tree import Expression, Number
 from hms_dgl.solving.display import Style, with_capital_litres
 from hms_dgl.text.numerals import write_value
-from hms_dgl.text.units import Unit
+from hms_dgl.text.units import Unit, factor
 
 Conversions = Mapping[Expression, tuple[Unit, Unit]]  # each operation that only converts, with its two units
 
@@ -94,7 +94,7 @@ def _minutes(worked: _Worked, style: Style) -> str:
 def _conversion(left: _Worked, right: _Worked, result: _Worked, units: tuple[Unit, Unit], style: Style) -> str:
     """`3 h = 180 min`. Either operand of a product may be the factor."""
     source, target = units
-    amount = right if left.value == source.size / target.size != right.value else left
+    amount = right if left.value == factor(source, target) != right.value else left
     return " = ".join(_measure(*pair, style) for pair in ((amount.written, source), (result.written, target)))
 
 
