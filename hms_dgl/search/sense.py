@@ -11,7 +11,7 @@ from hms_dgl.search.prediction import Prediction
 from hms_dgl.search.ranking import by_answer
 from hms_dgl.text.problem import Quantity
 
-FAULT_COST = 3.0  # in log-probability
+FAULT_COST = 6.0  # in log-probability; on development data, more only turns doubts into wrong answers
 
 
 def ranked_by_sense(beam: Sequence[Prediction], measures: Measures) -> list[Prediction]:

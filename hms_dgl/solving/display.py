@@ -79,7 +79,11 @@ class Style:
             endings = (one for one in self.words.get("singulars", ()) if re.search(one[0], unit))
             plural, singular = next(endings, ("", ""))
             unit = re.sub(plural, singular, unit, count=1)
-        return str(self.words["step_amount" if in_step else "amount"].format(number=number, unit=unit))
+        return str(
+            self.words["step_amount" if in_step else "amount"].format(
+                number=number, unit=self.words["after_number"].get(unit, unit)
+            )
+        )
 
     def shown(self, value: Fraction) -> Fraction:
         """The value that `answer` writes."""

@@ -17,7 +17,7 @@ from hms_dgl.solving.steps import steps_of
 from hms_dgl.text.numerals import decimal_places
 from hms_dgl.text.phrases import phrases
 from hms_dgl.text.reasons import Reason
-from hms_dgl.text.sums import FIRST_NUMBER, FIRST_WORD, Sum, read_sum
+from hms_dgl.text.sums import FIRST_NUMBER, FIRST_WORD, Numeral, Sum, read_sum
 from hms_dgl.text.units import Unit, factor, units_spelled
 
 if TYPE_CHECKING:
@@ -158,19 +158,26 @@ def _converted(signs: str, found: Sum) -> list[_Working]:
     given, _, asked = signs.partition("=")
     if "?" in given:
         given, asked = asked, given
+    if "=" in asked:  # 1元 = ( )角 = ( )分
+        return [working for side in asked.split("=") for working in _converted(f"{given}={side}", found)]
     scales = phrases("sums", found.language).entries.get("scales", {})
     targets = [found.units[ord(sign) - FIRST_WORD] for sign in re.findall(_UNIT, asked)]
     if len(found.units) == len(targets) == 1 and targets[0] in scales and len(asked) == 2 and "?" not in given:
         expression = _rounded(_read(given, found), found)
         found.place, found.rounds = None, False
         return [_Working(Operation("/", expression, Number(Fraction(scales[targets[0]]))), unit=targets[0])]
-    if not _AMOUNTS.fullmatch(given) or not re.fullmatch(rf"(?:\?{_UNIT}){{1,3}}|\??", asked):
+    if "=" in given or not _AMOUNTS.fullmatch(given) or not re.fullmatch(rf"(?:\?{_UNIT}){{1,3}}|\??", asked):
         raise _StoryError
     if not targets and len(found.units) == 1 and not re.search("[-+*/]", given) and not found.rounds:
         raise _StoryError
-    units = dict(zip(found.units, _agreeing(found.units), strict=True))
-    targets = targets or [min(units, key=lambda name: factor(units[name], units[found.units[0]]) or 0)]
+    names = found.units + [found.place_unit] * bool(found.place_unit)
+    units = dict(zip(names, _agreeing(names), strict=True))
+    if not targets and found.place_unit and (factor(units[found.place_unit], units[names[0]]) or 0) > 1:
+        targets = [found.place_unit]  # 3456 g to the nearest kg is 3 kg
+    targets = targets or [min(found.units, key=lambda name: factor(units[name], units[found.units[0]]) or 0)]
     smallest, conversions = units[targets[-1]], dict[Expression, tuple[Unit, Unit]]()
+    if found.place_unit:
+        found.place = factor(units[found.place_unit], smallest)
 
     def convert(match: re.Match[str]) -> str:
         unit = units[found.units[ord(match[2]) - FIRST_WORD]]
@@ -223,7 +230,8 @@ def _rounded(expression: Expression, found: Sum, scale: int = 1) -> Expression:
 
 
 def _solution(text: str, found: Sum, working: _Working) -> Solution:
-    form = found.notation or working.form or "amount"
+    rounds_percent = found.rounds and all(one.written.endswith("%") for one in found.numerals)
+    form = found.notation or working.form or ("percent" if rounds_percent else "amount")
     expression = _rounded(working.expression, found, 100 if form == "percent" else 1)
     numbers = [numeral.written.replace(" / ", " ") for numeral in found.numerals]
     if (
@@ -249,9 +257,17 @@ def _solution(text: str, found: Sum, working: _Working) -> Solution:
         unit=style.unit,
         display=style.answer(value),
     )
-    if doubtful := next((one for one in found.numerals if one.doubtful), None):
-        solution = solution.doubted(Reason("doubtful_number", text=text[slice(*doubtful.span)]))
+    if doubtful := next((one.span for one in found.numerals if _may_be_of(one, expression)), found.doubtful):
+        solution = solution.doubted(Reason("doubtful_number", text=text[slice(*doubtful)]))
     return solution.explained_by(partial(_explain, text, found, expression))
+
+
+def _may_be_of(numeral: Numeral, expression: Expression) -> bool:
+    """Whether this is the 25% of "80 + 25%", which to many means a quarter of 80."""
+    match expression:
+        case Operation("+" | "-", Number(whole), Number(share)) if share == numeral.value:
+            return numeral.written.endswith("%") and whole > 1 and whole.denominator == 1
+    return False
 
 
 def _explain(text: str, found: Sum, expression: Expression) -> "Explanation":

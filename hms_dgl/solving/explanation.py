@@ -67,7 +67,7 @@ def explain(network: Network, problem: Corpus, template: Template, parser: str) 
 def explain_sum(text: str, numerals: Sequence[Numeral], expression: Expression) -> Explanation:
     """Of what was computed exactly: its words as one clause, and its tree with no attention."""
     words, quantities, done = list[Word](), list[Quantity](), 0
-    for written, value, (start, end), _ in numerals:
+    for written, value, (start, end) in numerals:
         words += [Word(word, 0, None, "", False) for word in text[done:start].split()]
         quantities.append(Quantity(written, value, "fraction" if "/" in written else "decimal", len(words)))
         words.append(Word(text[start:end], 0, None, "", True))

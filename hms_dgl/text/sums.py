@@ -4,6 +4,7 @@ Every word must find its place. If one does not, the text is a story, and nothin
 """
 
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -18,7 +19,7 @@ from hms_dgl.text.numerals import write_value
 from hms_dgl.text.phrases import HAN, Phrases, guess_language, phrases
 from hms_dgl.text.problem import LANGUAGE_NAMES, Language
 from hms_dgl.text.reasons import Reason
-from hms_dgl.text.traced import Rule, Span, Traced
+from hms_dgl.text.traced import Rule, Span, Traced, rules
 from hms_dgl.text.units import spellings, words_file
 
 FIRST_NUMBER, FIRST_WORD = 0xE000, 0xE800  # private characters, which typography takes out of a text
@@ -29,13 +30,24 @@ _CHINESE_MARK = re.compile("[．。？（]")
 _MARKS = str.maketrans("，。．；？！：", ",..;?!:")
 _MAY_START = re.compile(r"\.?\d|(?<![a-z])[a-z]|[\u4e00-\u9fff]")
 _CALL = r"(?:floor|mod|gcd|lcm|min|max)(?=\()"
+# In a story 5-3/4 is a mixed number, "(8)" numbers the exercise, and a raised digit seldom matters.
+_AS_SUMS_MEAN_IT = rules(
+    (r"(?<=\d)[-−–－](?=\d)", " - "),
+    (r"\A\s*[(（\[](\d+)[)）\]](?=\s*[+＋×*÷/^=]|\s?[-−–]\s)", r"\1"),
+    (
+        r"(?<![A-Za-z]{2})(?<![m米])(?<![⁰¹²³⁴-⁹])⁻?[⁰¹²³⁴-⁹]++(?![/⁄][₀-₉])",
+        lambda match: f"^({unicodedata.normalize('NFKC', match[0])})",
+    ),
+)
+_RECURRING = re.compile(r"\d[\u0300-\u036f˙]")
+# A dash that may be a bullet, or may join a mixed number where other signs have spaces around them.
+_TWO_WAYS = re.compile(r"\A\s*[-−–]\s+\d+|\d+-\d+/\d+(?= [-+×x*÷] )|(?<= [-+×x*÷] )\d+-\d+/\d+")
 
 
 class Numeral(NamedTuple):
     written: str  # as an equation has it
     value: Fraction
     span: Span
-    doubtful: bool
 
 
 @dataclass
@@ -46,8 +58,10 @@ class Sum:
     units: list[str] = field(default_factory=list)  # as they were spelled
     notation: str = ""  # one of NOTATIONS, if the answer is to be written so
     place: Fraction | None = None  # to round to
+    place_unit: str = ""  # to round to, in "the nearest cent"
     figures: int = 0  # significant ones, to round to
     rounds: bool = False
+    doubtful: Span | None = None  # what has two fair readings
 
 
 def read_sum(text: str) -> Sum | None:
@@ -59,15 +73,19 @@ def read_sum(text: str) -> Sum | None:
     if language == "zh":
         text = text.translate(_simplified())
     known = _vocabulary(language)
-    if not all(found[0].lower() in known for found in (HAN if language == "zh" else _LONG_WORD).finditer(text)):
+    if _RECURRING.search(text) or not all(
+        found[0].lower() in known for found in (HAN if language == "zh" else _LONG_WORD).finditer(text)
+    ):
         return None
-    plain = typography.plain(Traced.of(text))
+    plain = typography.plain(Traced.of(text).rewritten(_AS_SUMS_MEAN_IT))
     found = Sum(language)
     bare = _undressed(plain.text.translate(_MARKS).replace("İ", "I").lower(), words, found)
     try:
         signs = _with_numerals(Traced(bare, plain.origins), words, found)
     except ValueError as error:
         raise TextError(Reason.of(error)) from error
+    if two_ways := _TWO_WAYS.search(text):
+        found.doubtful = two_ways.span()
     signs = re.sub(" +", " ", words.blank.sub(" ? ", signs)).strip()
     for pattern, replacement in _rules(language):
         signs = pattern.sub(replacement, signs)
@@ -153,7 +171,8 @@ def _note_place(match: re.Match[str], words: Phrases, found: Sum) -> bool:
     else:
         named = places.get(name) or places.get(name.removesuffix("位"))
         found.place = Fraction(named) if named else number
-    return bool(found.place or found.figures)
+        found.place_unit = name if not found.place and name in spellings() else ""
+    return bool(found.place or found.place_unit or found.figures)
 
 
 def _reader(language: Language) -> Callable[[str, int], Amount | None]:
@@ -182,7 +201,9 @@ def _with_numerals(traced: Traced, words: Phrases, found: Sum) -> str:
             if percent:
                 amount = amount._replace(value=amount.value / 100, end=percent.end(), kind="percent")
             written = _written(amount, text[start : amount.end])
-            found.numerals.append(Numeral(written, amount.value, traced.origin(start, amount.end), amount.doubtful))
+            found.numerals.append(Numeral(written, amount.value, traced.origin(start, amount.end)))
+            if amount.doubtful:
+                found.doubtful = found.numerals[-1].span
             signs += text[done:start] + chr(FIRST_NUMBER + len(found.numerals) - 1)
             done = amount.end
     return signs + text[done:]

@@ -17,6 +17,14 @@ SUMS = {
     "3/4 ÷ 1/2 =": "1 1/2",
     "1 1/2 + 2 3/4": "4 1/4",
     "2^3/4": "2",
+    "5-3/4": "4 1/4",
+    "(3 + 1)² + 2⁴": "32",
+    "(8) - 3 + 4": "9",
+    "(1) -3 + 4": "1",
+    "Round 347 cents to the nearest dollar": "$3",
+    "Round 12.345% to 1 decimal place": "12.3%",
+    "Convert 200 minutes into hours and minutes": "3 hours; 20 minutes",
+    "1元=（ ）角=（ ）分": "10角; 100分",
     "100/5/4": "5",
     "10/4": "2.5",
     "-3 - (-7)": "4",
@@ -87,7 +95,7 @@ def test_a_bare_sum_is_exact(text, written):
         ("9^9^9", "not_computable"),
         ("x + y = 10", "several_unknowns"),
         ("□ + □ = 10", "several_unknowns"),
-        ("x^2 = 16", "not_linear"),
+        ("x² = 16", "not_linear"),
         ("0x = 5", "no_single_solution"),
         ("0 ÷ x = 5", "no_single_solution"),
         ("3 + 4 = 7", "nothing_asked"),
@@ -110,6 +118,7 @@ def test_a_sum_with_no_value_is_refused_with_its_cause(text, code):
         "What is 3 more than 2 times 6?",
         "If 3x = 12, what is x + 1?",
         "3 m × 4 m",
+        "0.3\u0307 + 1",
         "3:45 + 20 min",
         "12加上8的和乘2是多少？",
         "小明算3+4时多加了2，结果是多少？",
@@ -117,6 +126,11 @@ def test_a_sum_with_no_value_is_refused_with_its_cause(text, code):
 )
 def test_a_story_is_never_answered_by_a_sum_inside_it(text):
     assert solve_exactly(text) is None
+
+
+@pytest.mark.parametrize("text", ["80 + 25%", "- 5 + 3", "2-1/2 × 4", "1.000 + 2", "What is 25% more than 80?"])
+def test_a_sum_with_two_fair_readings_is_unsure(text):
+    assert solve_exactly(text).reason_code == "doubtful_number"
 
 
 def test_random_sums_agree_with_pythons_fractions():

@@ -56,6 +56,7 @@ def test_no_option_that_fits_is_unsure(solver):
         ("135", "minutes", "1 h 35 min", "2 h 15 min"),
         ("3/4", None, "4/3", "6/8"),
         ("3/4", "%", "0.75%", "75"),
+        ("15/2", None, "7.4", "7 r 1"),
         ("10/3", None, "3.4", "3.33"),
         ("5", None, "8 + 3", "8 - 3"),
         ("-5", None, "5", "-5"),
@@ -64,8 +65,7 @@ def test_no_option_that_fits_is_unsure(solver):
     ],
 )
 def test_an_option_is_matched_by_its_value(exact, unit, wrong, right):
-    language = "en" if wrong.isascii() else "zh"
-    solution = Solution("", "solved", language=language, exact=exact, confidence=0.95, unit=unit)
+    solution = Solution("", "solved", exact=exact, confidence=0.95, unit=unit)
     assert with_choice(solution, {"A": wrong, "B": right}).choice == "B"
 
 
