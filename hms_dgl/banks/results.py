@@ -61,12 +61,11 @@ def solve_in_slices(solver: "Solver", bank: Bank, check: bool, words: int) -> It
 
 
 def slices(items: Iterable[_Item], text_of: Callable[[_Item], str], words: int) -> Iterator[list[_Item]]:
-    """In order, with about this many words each. A long text costs more than its words, and counts for more."""
+    """In order, with about this many words each."""
     taken: list[_Item] = []
     total = 0
     for item in items:
-        count = len(_WORD.findall(text_of(item), 0, MAX_CHARACTERS))
-        cost = _LEAST_WORDS + count + count**2 // _LONG_TEXT
+        cost = cost_of(text_of(item))
         if taken and total + cost > words:
             yield taken
             taken, total = [], 0
@@ -74,3 +73,9 @@ def slices(items: Iterable[_Item], text_of: Callable[[_Item], str], words: int) 
         total += cost
     if taken:
         yield taken
+
+
+def cost_of(text: str) -> int:
+    """In words. A long text takes more time and memory than its words alone would, and counts for more."""
+    count = len(_WORD.findall(text, 0, MAX_CHARACTERS))
+    return _LEAST_WORDS + count + count**2 // _LONG_TEXT

@@ -11,7 +11,7 @@ from hms_dgl.commands.loading import load_solver
 from hms_dgl.errors import SettingError
 from hms_dgl.web.app import create_app
 
-# While a file is being opened, the solver waits this long after each of its hundreds of calls into a library.
+# While a long request runs, a short one waits this long after each of its hundreds of calls into a library.
 _SWITCH_SECONDS = 1e-4
 
 

@@ -4,7 +4,6 @@ import tomllib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
-from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -24,8 +23,8 @@ from hms_dgl.solving.solver import Solver
 from hms_dgl.text.reasons import wordings
 from hms_dgl.web import uploads
 from hms_dgl.web.guard import Guard
+from hms_dgl.web.lanes import SLICE_WORDS, Lanes
 from hms_dgl.web.replies import AsciiJson, failure
-from hms_dgl.web.worker import SLICE_WORDS, Worker
 
 MAX_ROWS = 500
 
@@ -64,7 +63,7 @@ def create_app(solver: Solver, hosts: Sequence[str] | None = None, is_stopping: 
     parsers = {language: solver.parser_for(language) for language in solver.languages}
     # FastAPI's own pages of docs would load scripts from the network.
     app = FastAPI(title="hms-dgl", version=__version__, docs_url=None, redoc_url=None)
-    worker = Worker(is_stopping)
+    lanes = Lanes(is_stopping)
     app.add_middleware(Guard, hosts=hosts, uploads=uploads.PATHS)
     app.add_exception_handler(HmsError, _failed)
     app.add_exception_handler(RequestValidationError, _malformed)
@@ -93,23 +92,25 @@ def create_app(solver: Solver, hosts: Sequence[str] | None = None, is_stopping: 
     async def solve(question: Question, request: Request) -> JSONResponse:
         """One text gives a solution. Many give `solutions`, in order, and a refused one does not stop the others."""
         if question.texts is not None and question.text is None:
-            solved = await worker.map(request, solve_slice, slices(question.texts, str, SLICE_WORDS))
+            lane = lanes.for_texts(question.texts)
+            solved = [await lane.run(request, solve_slice, some) for some in slices(question.texts, str, SLICE_WORDS)]
             return AsciiJson({"solutions": list(chain.from_iterable(solved))})
         if question.text is None or question.texts is not None:
             raise HTTPException(422, "give either text or texts")
-        solution = await worker.run(request, partial(solver.solve, question.text))
+        solution = await lanes.for_texts([question.text]).run(request, solver.solve, question.text)
         return AsciiJson(solution.to_dict(), 422 if solution.status == "refused" else 200)
 
     @app.post("/explain", response_model=Explained, responses=refusal)
     async def explain(question: Text, request: Request) -> JSONResponse:
         """A solution with the words' dependencies and each node's attention, as the page shows them."""
-        solution = await worker.run(request, partial(solver.solve, question.text))
+        lane = lanes.for_texts([question.text])
+        solution = await lane.run(request, solver.solve, question.text)
         if solution.status == "refused" and not solution.parts:
             return AsciiJson(solution.to_dict(), 422)
-        found = await worker.map(request, _explanation, solution.parts or [solution])
+        found = [await lane.run(request, _explanation, part) for part in solution.parts or [solution]]
         return AsciiJson(asdict(Explained(solution, found[0], found if solution.parts else [])))
 
-    app.include_router(uploads.routes(solver, worker))
+    app.include_router(uploads.routes(solver, lanes.long))
     return app
 
 

@@ -8,7 +8,6 @@ import zipfile
 from collections.abc import AsyncIterator, Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any, Literal
@@ -25,8 +24,8 @@ from hms_dgl.banks.writers import as_json, writing
 from hms_dgl.errors import DataError, HmsError, SettingError
 from hms_dgl.solving.solver import Solver
 from hms_dgl.text.reasons import Reason
+from hms_dgl.web.lanes import SLICE_WORDS, Lane
 from hms_dgl.web.replies import AsciiJson, coded, failure
-from hms_dgl.web.worker import SLICE_WORDS, Worker
 
 PATHS = ("/columns", "/check")
 LIMITS = {"megabytes": 10, "unpacked": 30, "rows": 20_000, "columns": 200, "banks": 3}
@@ -52,7 +51,7 @@ class _Upload:
             raise DataError(str(error).replace(str(self.path), self.name)) from error
 
 
-def routes(solver: Solver, worker: Worker) -> APIRouter:
+def routes(solver: Solver, lane: Lane) -> APIRouter:
     router, places, opening = APIRouter(), asyncio.Semaphore(LIMITS["banks"]), asyncio.Lock()
 
     async def received(request: Request, name: str = "bank.csv") -> AsyncIterator[_Upload]:
@@ -66,7 +65,7 @@ def routes(solver: Solver, worker: Worker) -> APIRouter:
                 await _save(request, upload)
                 yield upload
             finally:
-                await worker.after_running_work(held.close)
+                await lane.after_running_work(held.close)
 
     @router.post("/columns", openapi_extra=_BODY)
     async def columns(
@@ -91,7 +90,7 @@ def routes(solver: Solver, worker: Worker) -> APIRouter:
 
         async def streamed() -> AsyncIterator[str]:
             try:
-                while line := await worker.run_slice(request, partial(next, lines, "")):
+                while line := await lane.run(request, next, lines, ""):
                     yield line
             except HTTPException as stop:
                 yield _line(error={"detail": stop.detail})

@@ -10,7 +10,7 @@ import pytest
 from hms_dgl.banks.results import slices
 from hms_dgl.solving.solution import Solution
 from hms_dgl.web.app import create_app
-from hms_dgl.web.worker import SLICE_WORDS
+from hms_dgl.web.lanes import SLICE_WORDS
 
 LONG = "好" * 3000
 LARGE = {"/solve": json.dumps({"texts": [LONG] * 4}), "/check": "text,answer\n" + f"{LONG},1\n" * 4}
@@ -23,7 +23,8 @@ class SteppedSolver:
         self.calls, self.begun, self.allowed = [], Semaphore(0), Semaphore(0)
 
     def solve(self, text):
-        return self.solve_many([text])[0]
+        self.calls.append([text])
+        return Solution(text, "refused")
 
     def solve_many(self, texts):
         self.calls.append(texts := list(texts))
@@ -59,18 +60,20 @@ def test_a_slice_is_bounded_by_its_words():
 
 
 @pytest.mark.parametrize("path", LARGE)
-def test_a_small_request_waits_for_one_slice(path):
+def test_a_small_request_does_not_wait_and_large_ones_take_turns(path):
     async def main():
         app = create_app(solver)
         large, _ = await send(app, path, LARGE[path])
         await asyncio.to_thread(solver.begun.acquire, timeout=60)
         small, _ = await send(app, "/solve", '{"text": "small"}')
+        await small
+        other, _ = await send(app, "/solve", json.dumps({"texts": [LONG[1:]]}))
         solver.allowed.release(5)
-        await asyncio.gather(large, small)
+        await asyncio.gather(large, other)
 
     solver = SteppedSolver()
     asyncio.run(main())
-    assert solver.calls == [[LONG], ["small"], [LONG], [LONG], [LONG]]
+    assert solver.calls == [[LONG], ["small"], [LONG[1:]], [LONG], [LONG], [LONG]]
 
 
 @pytest.mark.parametrize("path", LARGE)
