@@ -113,7 +113,9 @@ def _is_fraction(part: re.Match[str], count: Fraction, article: bool) -> bool | 
     if name == "quarter":
         if count > 3 or _COINS.search(text[: part.start()] + " " + text[part.end() :]):
             return False
-        return (None if "$" in text else True) if count == 1 else following in ("full", "to") and None
+        if following in ("full", "empty", "are", "were"):
+            return True
+        return None if count == 1 or following == "to" else False  # "gives a quarter to Ann"
     if name == "halve":
         return False
     return bool(plural) or not article or (ends_phrase(following) and following not in ("for", "at", "with"))
