@@ -14,6 +14,7 @@ Piece = Span | str  # of the typed text, or new words
 
 # A comma or a stop within a number ends nothing. A wide gap after a blank parts two sums.
 _STOP = re.compile(r"[?!;\n]+|,(?!(?<=\d,)\d)|(?<!\.)\.(?!(?<=[\d\s]\.)\d|\.)|(?<=[=_)])[^\S\n]{2,}+(?=[\d(])|(?<==)\t")
+_SUM = re.compile(r"\d.*=|=.*\d")
 _NEARBY = 30  # characters
 
 
@@ -73,11 +74,14 @@ class Sheet:
         )
 
     def _mark_asking(self, clauses: list[Clause]) -> None:
-        words, lacks_asking, next_asks, names_box = self.words, False, False, False
+        words = self.words
+        lacks_asking = next_asks = names_box = words_follow = False
         for clause in reversed(clauses):
             if clause.ends_sentence:
                 lacks_asking, next_asks = clause.mark == "?" or clause is clauses[-1], False
             text = words.blank.sub("x", clause.words) if names_box and "=" in clause.words else clause.words
+            if words_follow:  # the real question comes later
+                text = "" if words.reported.search(text) else words.operand_box.sub("x", text)
             weak = words.may_ask if lacks_asking else words.may_ask_too if next_asks else None
             clause.asks = next_asks = bool(
                 words.asks.search(text)
@@ -85,6 +89,7 @@ class Sheet:
                 or (clause.mark in ("\n", ";", "") and words.bare_sum.search(text))
             )
             lacks_asking &= not clause.asks
+            words_follow |= clause.asks and not _SUM.search(text)
             names_box |= clause.asks and bool(words.box_named.search(text))
 
     def _is_stop(self, stop: re.Match[str]) -> bool:
