@@ -15,6 +15,8 @@ from hms_dgl.text.questions import Question, questions_of
 from hms_dgl.text.reasons import Reason
 from hms_dgl.text.typed import MAX_CHARACTERS
 
+MAX_IN_PARTS = 2 * MAX_CHARACTERS  # each part repeats the story
+
 
 class Exercise:
     def __init__(self, text: str) -> None:
@@ -57,6 +59,8 @@ def _taken_apart(text: str) -> tuple[list[Question], list[Solution | None]]:
         questions = questions_of(text)
     except TextError as error:
         return whole, [Solution.refusal(text, Reason.of(error))]
+    if (length := sum(len(one.text) for one in questions)) > MAX_IN_PARTS:
+        return whole, [Solution.refusal(text, Reason("parts_too_long", count=length, limit=MAX_IN_PARTS))]
     return questions, [exact if one.text == text else solve_exactly(one.text) for one in questions]
 
 

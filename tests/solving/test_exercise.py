@@ -28,6 +28,11 @@ def test_the_whole_has_the_weakest_status(solver):
     assert (solution.status, solution.reason_code, solution.answer) == ("refused", "division_by_zero", None)
 
 
+def test_a_long_story_with_many_questions_is_refused_at_once(solver):
+    text = "Jo has 8 figs " + "and a very old basket " * 100 + ". " + "How many figs are there? " * 10
+    assert solver.solve(text).reason_code == "parts_too_long"
+
+
 def test_many_exercises_keep_their_order(solver):
     texts = [f"{APPLES} How many are left if he then eats 2?", "6 × 7", "", f"{APPLES} A. 7 B. 8"]
     assert [one.readable_answer for one in solver.solve_many(texts)] == ["8 apples; 6 apples", "42", "", "8 apples (B)"]
