@@ -17,7 +17,6 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.jit import TracerWarning  # type: ignore[attr-defined]
-from torch.onnx import register_custom_op_symbolic  # type: ignore[attr-defined]
 
 from hms_dgl.graph.layout import Layout
 from hms_dgl.models.encoder import DependencyClauses, Encoder, Encoding, WordInputs
@@ -27,12 +26,12 @@ from hms_dgl.models.inspection import look
 from hms_dgl.models.learner import Learner
 from hms_dgl.networks.graphs import FILE_NAME, Graph, write_graphs
 from hms_dgl.networks.stored import StoredModel
+from hms_dgl.ops.traced import OPSET, translations
 from hms_dgl.ops.transfer import as_tensors
 from hms_dgl.parsers.trees import NoParser
 from hms_dgl.problems.corpus import Corpus
 from hms_dgl.problems.records import Record
 
-_OPSET = 18
 _TEXTS = ["Jo has 8 figs , and eats 3 . How many are left ?", "Add 4 to 5 ."]  # only their kinds of shape matter
 
 
@@ -138,10 +137,9 @@ def _traced(call: _Call) -> Graph:
     """By the TorchScript exporter, which takes a tenth of a second where its successor takes ten seconds."""
     import onnx
 
-    register_custom_op_symbolic("aten::log_sigmoid", _log_sigmoid, _OPSET)
     axes = {name: {axis: f"{name}:{axis}" for axis in range(tensor.ndim)} for name, tensor in call.inputs.items()}
     content: Any = io.BytesIO()
-    with warnings.catch_warnings(action="ignore"):
+    with warnings.catch_warnings(action="ignore"), translations():
         # It warns where it would fix a size of the example in the graph.
         warnings.simplefilter("error", TracerWarning)
         torch.onnx.export(
@@ -154,7 +152,7 @@ def _traced(call: _Call) -> Graph:
             export_params=False,
             keep_initializers_as_inputs=True,  # or it would merge the weights that happen to be equal
             do_constant_folding=False,
-            opset_version=_OPSET,
+            opset_version=OPSET,
             dynamo=False,
         )
     exported = onnx.load_from_string(content.getvalue())
@@ -169,8 +167,3 @@ def _traced(call: _Call) -> Graph:
     for result in graph.output:  # the example's sizes are not theirs
         result.type.tensor_type.ClearField("shape")
     return Graph(exported.SerializeToString(), [weight.name for weight in graph.initializer])
-
-
-def _log_sigmoid(graph: Any, logits: Any) -> Any:
-    """The exporter's own takes the logarithm of a sigmoid, which ONNX Runtime rounds to zero at about 1e-8."""
-    return graph.op("Neg", graph.op("Softplus", graph.op("Neg", logits)))

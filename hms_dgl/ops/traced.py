@@ -1,8 +1,7 @@
-"""The forms that some operations take while a model is exported: ONNX's own operators, where torch would write loops.
+"""The forms that operations take while a model is exported, where the exporter's own would be slow or coarse."""
 
-Only the shapes of their results matter to the tracer, so in torch they return zeros.
-"""
-
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
@@ -11,6 +10,7 @@ from torch import Tensor
 from hms_dgl.problems.edges import Edges
 from hms_dgl.problems.levels import Packing
 
+OPSET = 18
 is_exporting = torch.jit.is_tracing  # type: ignore[attr-defined]
 
 
@@ -44,6 +44,8 @@ def both_directions(
 
 
 class _AddRows(torch.autograd.Function):
+    """The tracer needs only the shape of a result, so this and the next give zeros in torch."""
+
     @staticmethod
     def forward(ctx: Any, table: Tensor, places: Tensor, rows: Tensor) -> Tensor:
         return torch.zeros_like(table)
@@ -62,3 +64,35 @@ class _Gru(torch.autograd.Function):
     @staticmethod
     def symbolic(graph: Any, *inputs: Any) -> Any:
         return graph.op("GRU", *inputs[:-1], hidden_size_i=inputs[-1], linear_before_reset_i=1)
+
+
+def _log_sigmoid(graph: Any, logits: Any) -> Any:
+    """Not the logarithm of a sigmoid, which ONNX Runtime rounds to zero at about 1e-8."""
+    return graph.op("Neg", graph.op("Softplus", graph.op("Neg", logits)))
+
+
+def _scatter_reduce(graph: Any, table: Any, axis: Any, places: Any, values: Any, reduction: Any, own: Any) -> Any:
+    """With no branch for scalars."""
+    kind = {"amax": "max", "sum": "add"}[reduction.node().s("value")]
+    return graph.op("ScatterElements", table, places, values, axis_i=axis.node().t("value").item(), reduction_s=kind)
+
+
+def _matmul(graph: Any, left: Any, right: Any) -> Any:
+    """A product with a vector is several times faster with the vector first."""
+    if right.type().dim() != 1:
+        return graph.op("MatMul", left, right)
+    row, rows = graph.op("Flatten", right, axis_i=0), graph.op("Flatten", left, axis_i=-1)
+    return graph.op("Reshape", graph.op("Gemm", row, rows, transB_i=1), graph.op("Shape", left, end_i=-1), allowzero_i=1)
+
+
+@contextmanager
+def translations() -> Iterator[None]:
+    exporter: Any = torch.onnx
+    ours = {f"aten::{one.__name__[1:]}": one for one in (_log_sigmoid, _scatter_reduce, _matmul)}
+    for name, translation in ours.items():
+        exporter.register_custom_op_symbolic(name, translation, OPSET)
+    try:
+        yield
+    finally:
+        for name in ours:
+            exporter.unregister_custom_op_symbolic(name, OPSET)

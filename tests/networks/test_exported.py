@@ -135,7 +135,7 @@ def test_a_model_that_cannot_be_exported_leaves_no_graphs(varied, saved):
 
 
 def test_a_failed_export_keeps_the_model(varied, saved, monkeypatch, capsys):
-    monkeypatch.setattr(exporting, "_OPSET", 1)
+    monkeypatch.setattr(exporting, "OPSET", 1)
     save_model(saved, tiny_model(varied, seed=1, **SMALL), ORIGIN)
     assert "will solve through torch" in capsys.readouterr().err
     assert isinstance(open_model(saved)[0], TorchNetwork)
