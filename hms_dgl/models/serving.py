@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from threading import Lock
 from typing import Any
 
 import torch
@@ -20,16 +21,16 @@ _WORTH_THREADS = 8
 class TorchNetwork:
     def __init__(self, model: Any) -> None:
         """Of a `Model`."""
-        self._model = model
+        self._model, self._lock = model, Lock()
         self.operators: Sequence[str] = model.known_operators
         self.implied: Sequence[str] = model.implied_families
 
     def beams(self, problems: Corpus) -> list[list[Prediction]]:
-        with _threads_for(len(problems)), torch.inference_mode(), _ARITHMETIC.forward_pass():
+        with self._lock, _threads_for(len(problems)), torch.inference_mode(), _ARITHMETIC.forward_pass():
             return list(self._model.predict(self._model.batch(problems, targets=False)))
 
     def glances(self, problem: Corpus, template: Template) -> Sequence[Glance | None]:
-        with torch.no_grad(), _ARITHMETIC.forward_pass():
+        with self._lock, torch.no_grad(), _ARITHMETIC.forward_pass():
             return list(self._model.glances(problem, template))
 
 

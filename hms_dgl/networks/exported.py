@@ -30,8 +30,6 @@ onnxruntime.disable_telemetry_events()
 
 
 class ExportedHms:
-    """A `Network` that any number of threads may use at once."""
-
     def __init__(self, folder: Path, stored: StoredModel, graphs: dict[str, Graph]) -> None:
         description = stored.description
         # They were checked when the graphs were made, and pydantic is slow to import.

@@ -19,7 +19,7 @@ class Glance:
 
 
 class Network(Protocol):
-    """Reads word problems and writes expressions. One thread may use it at a time."""
+    """Reads word problems and writes expressions. Threads may share it."""
 
     @property
     def operators(self) -> Sequence[str]: ...

@@ -82,7 +82,9 @@ def _matmul(graph: Any, left: Any, right: Any) -> Any:
     if right.type().dim() != 1:
         return graph.op("MatMul", left, right)
     row, rows = graph.op("Flatten", right, axis_i=0), graph.op("Flatten", left, axis_i=-1)
-    return graph.op("Reshape", graph.op("Gemm", row, rows, transB_i=1), graph.op("Shape", left, end_i=-1), allowzero_i=1)
+    return graph.op(
+        "Reshape", graph.op("Gemm", row, rows, transB_i=1), graph.op("Shape", left, end_i=-1), allowzero_i=1
+    )
 
 
 @contextmanager

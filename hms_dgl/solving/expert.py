@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from threading import Lock
 
@@ -39,7 +39,9 @@ class Expert:
     def __init__(self, network: Network, origin: Origin, folder: Path, parser: str, threshold: float) -> None:
         self._network, self.origin = network, origin
         self._calibration, self._threshold = Calibration.load(folder), threshold
-        self.parser = _working_parser(parser, self.origin)
+        # A model that learned without parses gains nothing from them, so a parser would only draw its explanations.
+        self._parses_late = parser == "auto" and not origin.needs_parser
+        self.parser = _working_parser("none" if self._parses_late else parser, origin)
         self._lock = Lock()  # neither spaCy nor Stanza promises to be safe between threads
 
     def solve(self, texts: Sequence[str], readings: Sequence[Reading]) -> list[Solution]:
@@ -48,7 +50,7 @@ class Expert:
         examples = [self._example(text, problem) for text, problem in zip(texts, problems, strict=True)]
         with self._lock:
             corpus = Corpus.parsed(self.origin.language, examples, problems, self.parser)
-            beams = self._network.beams(corpus)
+        beams = self._network.beams(corpus)
         return [self._solution(corpus, place, readings[place], beam) for place, beam in enumerate(beams)]
 
     def _example(self, text: str, problem: Problem) -> Example:
@@ -115,8 +117,17 @@ class Expert:
         return Reason("mentions_figure") if mentions_figure(reading) else None
 
     def _explain(self, corpus: Corpus, place: int, template: Template) -> Explanation:
+        problem = corpus.select(np.array([place]))
+        attention = self._network.glances(problem, template)
+        if not self._parses_late:
+            return explain(problem, template, attention, self.parser.name)
         with self._lock:
-            return explain(self._network, corpus.select(np.array([place])), template, self.parser.name)
+            parsed = Corpus.parsed(problem.language, problem.examples, [problem.problem(0)], self._late_parser)
+        return explain(parsed, template, attention, self._late_parser.name)
+
+    @cached_property
+    def _late_parser(self) -> Parser:
+        return _working_parser("auto", self.origin)
 
 
 def _found(text: str, reading: Reading, quantities: Sequence[Quantity], template: Template) -> list[FoundQuantity]:
@@ -138,7 +149,7 @@ def _working_parser(choice: str, origin: Origin) -> Parser:
     """`auto` is the parser that the model learned from, or failing that the first that works."""
     if choice != "auto":
         return _tried_parser(choice, origin)
-    for candidate in (origin.parser, "stanza", "spacy"):
+    for candidate in sorted(("stanza", "spacy"), key=lambda name: name != origin.parser):
         with suppress(ParserError):
             return _tried_parser(candidate, origin)
     return NoParser()

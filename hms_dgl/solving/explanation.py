@@ -7,7 +7,7 @@ from hms_dgl.expressions.alignment import to_template
 from hms_dgl.expressions.operators import OPERATORS
 from hms_dgl.expressions.templates import Subtree, Template, fill, places_of, subtrees_of
 from hms_dgl.expressions.tree import Expression, evaluate, to_infix
-from hms_dgl.networks.protocols import Glance, Network
+from hms_dgl.networks.protocols import Glance
 from hms_dgl.parsers.trees import ROOT
 from hms_dgl.problems.corpus import Corpus
 from hms_dgl.problems.indices import owners
@@ -45,8 +45,7 @@ class Explanation:
     nodes: list[Node]  # in prefix order
 
 
-def explain(network: Network, problem: Corpus, template: Template, parser: str) -> Explanation:
-    """An ensemble shows its first member's attention."""
+def explain(problem: Corpus, template: Template, attention: Sequence[Glance | None], parser: str) -> Explanation:
     graphs, quantities = problem.graphs, problem.examples[0].quantities
     columns = (graphs.words[name].tolist() for name in ("word", "head", "relation", "quantity"))
     words = [
@@ -61,7 +60,7 @@ def explain(network: Network, problem: Corpus, template: Template, parser: str) 
             owners(graphs.clause_words.counts).tolist(), *columns, strict=True
         )
     ]
-    return Explanation(parser, words, _nodes(template, quantities, network.glances(problem, template)))
+    return Explanation(parser, words, _nodes(template, quantities, attention))
 
 
 def explain_sum(text: str, numerals: Sequence[Numeral], expression: Expression) -> Explanation:

@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from threading import Lock
 from typing import TYPE_CHECKING
 
@@ -19,8 +20,9 @@ if TYPE_CHECKING:  # imported late, so that a bare sum or a refusal waits for no
     from hms_dgl.solving.characters import CharacterExpert
     from hms_dgl.solving.expert import Expert
 
-_BATCH_SIZE = 128
-_BATCH_WORDS = 128 * 80  # with padding, which is what takes the memory
+_BATCH_SIZE = 32  # its vectors stay in a core's cache
+_BATCH_CHARACTERS = _BATCH_SIZE * 300  # with padding, which is what takes the memory
+_MOST_THREADS = 4  # only the networks run side by side, so more would wait for the interpreter
 
 
 class Solver:
@@ -71,7 +73,7 @@ class Solver:
         return list(self._experts)
 
     def parser_for(self, language: Language) -> str:
-        """The name of the parser that serves this language. Asking loads it and the model."""
+        """The name of the parser that this language is solved with. Asking loads it and the model."""
         return self._expert(language).parser.name
 
     def solve(self, text: str) -> Solution:
@@ -88,6 +90,17 @@ class Solver:
         return self._solve_all(texts)
 
     def _solve_all(self, texts: list[str]) -> list[Solution]:
+        batches = list(_batches(texts))
+        if len(batches) < 2:
+            return self._solve_batch(texts)
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:
+            solved = pool.map(self._solve_batch, ([texts[place] for place in places] for places in batches))
+            solutions = dict(zip(chain.from_iterable(batches), chain.from_iterable(solved), strict=True))
+        return [solutions[place] for place in range(len(texts))]
+
+    def _solve_batch(self, texts: list[str]) -> list[Solution]:
         exercises = list(map(Exercise, texts))
         answers = iter(self._solve_stories([story for exercise in exercises for story in exercise.stories]))
         return [exercise.solution(answers) for exercise in exercises]
@@ -102,9 +115,11 @@ class Solver:
             except TextError as error:
                 solutions[place] = Solution.refusal(text, Reason.of(error))
         for language, readings in by_language.items():
-            for places in _batches({place: len(reading.spans) for place, reading in readings.items()}):
-                batch = self._expert(language).solve([texts[at] for at in places], [readings[at] for at in places])
-                solutions.update(zip(places, batch, strict=True))
+            places = list(readings)
+            for batch in _batches([texts[place] for place in places]):  # one text may have made many stories
+                own = [places[at] for at in batch]
+                solved = self._expert(language).solve([texts[at] for at in own], [readings[at] for at in own])
+                solutions.update(zip(own, solved, strict=True))
         return [solutions[place] for place in range(len(texts))]
 
     def _read(self, text: str) -> Reading:
@@ -122,15 +137,16 @@ class Solver:
         return expert
 
 
-def _batches(words: dict[int, int]) -> Iterator[list[int]]:
-    """The places of texts of like length, given each one's number of words."""
+def _batches(texts: list[str]) -> Iterator[list[int]]:
+    """The places of texts of like length."""
     batch: list[int] = []
-    for place in sorted(words, key=words.__getitem__):
-        if len(batch) == _BATCH_SIZE or (batch and (len(batch) + 1) * words[place] > _BATCH_WORDS):
+    for length, place in sorted((len(text), place) for place, text in enumerate(texts)):
+        if len(batch) == _BATCH_SIZE or (batch and (len(batch) + 1) * length > _BATCH_CHARACTERS):
             yield batch
             batch = []
         batch.append(place)
-    yield batch
+    if batch:
+        yield batch
 
 
 class _CharacterSolver(Solver):
