@@ -7,7 +7,6 @@ import sys
 from collections import Counter
 from typing import get_args
 
-from hms_dgl.commands.files import place_of, print_counts, results_of
 from hms_dgl.commands.loading import load_solver
 from hms_dgl.errors import SettingError, TextError
 from hms_dgl.solving.solution import Status
@@ -40,6 +39,8 @@ def _solve_text(text: str, arguments: argparse.Namespace) -> None:
 
 
 def _solve_file(arguments: argparse.Namespace) -> None:
+    from hms_dgl.commands.files import place_of, print_counts, results_of  # one problem does not wait for these
+
     counts: Counter[str] = Counter()
     for result in results_of(arguments, check=False):
         solution = result.solution

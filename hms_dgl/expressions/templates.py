@@ -7,6 +7,7 @@ places, `#0,2`, since either is right.
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import TypeVar
 
 from hms_dgl.expressions.operators import OPERATORS
@@ -63,6 +64,11 @@ def places_of(symbol: str) -> list[int]:
     return [int(place) for place in symbol[1:].split(",")] if symbol[0] == "#" else []
 
 
+@lru_cache(maxsize=2**12)
+def constant_value(symbol: str) -> Fraction:
+    return Fraction(symbol)
+
+
 def constants_of(template: Template) -> list[str]:
     return [symbol for symbol in template if symbol not in OPERATORS and symbol[0] != "#"]
 
@@ -81,6 +87,6 @@ def fill(template: Template, quantities: Sequence[Quantity]) -> Expression:
     def number(symbol: str) -> Expression:
         if places := places_of(symbol):
             return Number(quantities[places[0]].value, quantities[places[0]].text)
-        return Number(Fraction(symbol))
+        return Number(constant_value(symbol))
 
     return fold(template, number, Operation)

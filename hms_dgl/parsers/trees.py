@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from hms_dgl.text.problem import Clause
 
@@ -60,6 +61,13 @@ class NoParser(Parser):
 
     name, version = "none", "1"
 
+    def parse(self, clauses: Sequence[Clause]) -> list[Tree]:
+        return self._parse(list(clauses))
+
     def _parse(self, clauses: list[Clause]) -> list[Tree]:
-        sizes = map(len, clauses)
-        return [Tree((ROOT, *[0] * (size - 1)), (UNLABELLED,) * size, (UNLABELLED,) * size) for size in sizes]
+        return [_flat_tree(len(clause)) for clause in clauses]
+
+
+@lru_cache
+def _flat_tree(size: int) -> Tree:
+    return Tree((ROOT, *[0] * (size - 1)), (UNLABELLED,) * size, (UNLABELLED,) * size)

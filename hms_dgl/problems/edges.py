@@ -20,13 +20,13 @@ class Edges:
 
     @classmethod
     def of(cls, sources: Indices, in_degrees: Indices, source_count: int) -> "Edges":
-        backwards = np.argsort(sources, kind="stable"), starts_of(np.bincount(sources, minlength=source_count))
+        backwards = sources.argsort(kind="stable"), starts_of(np.bincount(sources, minlength=source_count))
         return cls(sources, owners(in_degrees), starts_of(in_degrees), *backwards)
 
     @classmethod
     def from_runs(cls, runs: Runs, chosen: Indices) -> "Edges":
         """Target i gets an edge from each row of run `chosen[i]`."""
-        return cls.of(runs.rows(chosen), runs.counts[chosen], int(runs.counts.sum()))
+        return cls.of(runs.rows(chosen), runs.counts[chosen], runs.total)
 
     @classmethod
     def from_pairs(cls, sources: Indices, targets: Indices, source_count: int, target_count: int) -> "Edges":

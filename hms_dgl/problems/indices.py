@@ -1,4 +1,4 @@
-"""Index arithmetic on runs of rows."""
+"""Index arithmetic on runs of rows. On one problem's few rows, an array's methods are far cheaper than `np.*`."""
 
 from typing import Any, TypeAlias
 
@@ -11,22 +11,23 @@ Array: TypeAlias = Any  # of indices: NumPy's as they are built, and tensors onc
 
 def starts_of(counts: Indices) -> Indices:
     """Where each run starts: [2, 3, 1] -> [0, 2, 5]."""
-    return np.cumsum(counts) - counts
+    return counts.cumsum() - counts
 
 
 def owners(counts: Indices) -> Indices:
     """Each row's run: [2, 3, 1] -> [0, 0, 1, 1, 1, 2]."""
-    return np.repeat(np.arange(len(counts)), counts)
+    return np.arange(len(counts)).repeat(counts)
 
 
 def positions(counts: Indices) -> Indices:
     """Each row's place in its run: [2, 3, 1] -> [0, 1, 0, 1, 2, 0]."""
-    return np.arange(counts.sum()) - np.repeat(starts_of(counts), counts)
+    return ranges(0, counts)
 
 
-def ranges(starts: Indices, counts: Indices) -> Indices:
+def ranges(starts: Indices | int, counts: Indices) -> Indices:
     """The given runs one after another: [7, 2], [2, 3] -> [7, 8, 2, 3, 4]."""
-    return np.repeat(starts, counts) + positions(counts)
+    shifts = (starts - starts_of(counts)).repeat(counts)
+    return shifts + np.arange(len(shifts))
 
 
 def inverse(order: Indices) -> Indices:
@@ -41,7 +42,7 @@ class Runs:
 
     def __init__(self, counts: Indices) -> None:
         self.counts = counts.astype(np.int64)
-        self.starts = starts_of(self.counts)
+        self.starts, self.total = starts_of(self.counts), int(self.counts.sum())
 
     def run(self, run: int) -> slice:
         return slice(self.starts[run], self.starts[run] + self.counts[run])

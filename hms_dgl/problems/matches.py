@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hms_dgl.problems.indices import Indices, owners
+from hms_dgl.problems.indices import Indices, owners, positions
 from hms_dgl.problems.table import GraphTable
 
 # A word of the question counts its uses before it. Any other says too whether the question has it.
@@ -16,6 +16,7 @@ def matches(graphs: GraphTable) -> Indices:
     stems = [graphs.strings[string].lower()[:_STEM].removesuffix("s") for string in distinct.tolist()]
     stem = np.unique(stems, return_inverse=True)[1][places]
     group = np.unique(owners(graphs.problem_words.counts) * len(stems) + stem, return_inverse=True)[1]
-    asks = np.isin(owners(graphs.clause_words.counts), np.cumsum(graphs.problem_clauses.counts) - 1)
+    clauses = graphs.problem_clauses.counts
+    asks = (positions(clauses) == clauses.repeat(clauses) - 1).repeat(graphs.clause_words.counts)
     asked, before = (np.bincount(group[part], minlength=len(group))[group] for part in (asks, ~asks))
     return np.where(asks, 5 + np.minimum(before, 2), np.where(asked, 1 + np.minimum(before, 3), before > 1))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,26 +39,25 @@ class GraphTable:
     @classmethod
     def build(cls, problems: Sequence[Problem], trees: Sequence[Tree]) -> "GraphTable":
         """`trees` has one tree for each clause, in order."""
-        strings: dict[str, int] = {}
-        rows = []
-        remaining = iter(trees)
-        for problem in problems:
-            quantities = {quantity.word: place for place, quantity in enumerate(problem.quantities)}
-            start = 0
-            for clause in problem.clauses:
-                tree = next(remaining)
-                parsed = zip(clause, tree.relations, tree.tags, tree.heights(), tree.heads, strict=True)
-                for position, (word, relation, tag, height, head) in enumerate(parsed, start):
-                    labels = (strings.setdefault(label, len(strings)) for label in (word, relation, tag))
-                    quantity = quantities.get(position, NO_QUANTITY)
-                    rows.append((*labels, position, height, quantity, ROOT if head == ROOT else start + head))
-                start += len(clause)
-        return cls(
-            list(strings),
-            dict(zip(COLUMNS, np.array(rows, dtype=np.int32).T.copy(), strict=True)),
-            Runs(np.array([len(clause) for problem in problems for clause in problem.clauses])),
-            Runs(np.array([len(problem.clauses) for problem in problems])),
+        clauses = [clause for problem in problems for clause in problem.clauses]
+        clause_words = Runs(np.array(list(map(len, clauses))))
+        problem_clauses = Runs(np.array([len(problem.clauses) for problem in problems]))
+        problem_words = Runs(np.add.reduceat(clause_words.counts, problem_clauses.starts))
+        labelled = (
+            zip(clause, tree.relations, tree.tags, strict=True) for clause, tree in zip(clauses, trees, strict=True)
         )
+        labels = list(chain.from_iterable(chain.from_iterable(labelled)))
+        strings = {label: place for place, label in enumerate(dict.fromkeys(labels))}
+        position, quantity = positions(problem_words.counts), np.full(clause_words.total, NO_QUANTITY)
+        for start, problem in zip(problem_words.starts.tolist(), problems, strict=True):
+            for place, one in enumerate(problem.quantities):
+                quantity[start + one.word] = place
+        height = np.array([height for tree in trees for height in tree.heights()])
+        head = np.array([head for tree in trees for head in tree.heads])
+        head = np.where(head == ROOT, ROOT, head + position - positions(clause_words.counts))
+        columns = *np.array(list(map(strings.get, labels))).reshape(-1, 3).T, position, height, quantity, head
+        words = {name: column.astype(np.int32) for name, column in zip(COLUMNS, columns, strict=True)}
+        return cls(list(strings), words, clause_words, problem_clauses)
 
     @classmethod
     def join(cls, tables: Sequence["GraphTable"]) -> "GraphTable":

@@ -5,6 +5,8 @@ linked structures on the host, which hold row numbers in place of vectors.
 """
 
 import math
+from bisect import bisect_right
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -15,7 +17,7 @@ import numpy as np
 
 from hms_dgl.errors import ExpressionError
 from hms_dgl.expressions.operators import OPERATORS, apply
-from hms_dgl.expressions.templates import NO_ANSWER, Template, slot
+from hms_dgl.expressions.templates import NO_ANSWER, Template, constant_value, slot
 from hms_dgl.search.network import Encoded, Vectors
 from hms_dgl.search.prediction import Prediction
 from hms_dgl.text.problem import Quantity
@@ -75,7 +77,7 @@ class BeamSearch:
         self._network, self._width, self._max_symbols = network, width, max_symbols
         self._generated_count = len(generated)
         self._symbols = [*generated, *map(slot, range(max(map(len, quantities))))]
-        constants = [None if symbol in (*OPERATORS, NO_ANSWER) else Fraction(symbol) for symbol in generated]
+        constants = [None if one in OPERATORS or one == NO_ANSWER else constant_value(one) for one in generated]
         self._values = [[*constants, *(quantity.value for quantity in own)] for own in quantities]
         self._first_quantities = list(accumulate(map(len, quantities), initial=0))
         self._vectors = _Table(network.symbols)
@@ -96,15 +98,15 @@ class BeamSearch:
 
         opened: list[tuple[_Hypothesis, int, int]] = []
         closed: list[tuple[_Hypothesis, int]] = []
-        active, starts, counts = (part.tolist() for part in np.unique(problems, return_index=True, return_counts=True))
-        for problem, start, count in zip(active, starts, counts, strict=True):
+        end = 0
+        for problem, count in Counter(problems.tolist()).items():
             beam = [one for one in beams[problem] if not one.gaps]
-            finished = [one.score for one in beam]
-            own = scores[start : start + count, : len(self._values[problem])]
-            for cell in np.argsort(-own, axis=None, kind="stable").tolist():
-                row, column = divmod(cell, own.shape[1])
-                score = float(own[row, column])
-                better = len(beam) - len(finished) + sum(other >= score for other in finished)
+            finished = [-one.score for one in beam]  # ascending, as the beam is sorted
+            start, end, columns = end, end + count, len(self._values[problem])
+            costs = -scores[start:end, :columns].ravel()
+            for cell in costs.argsort(kind="stable"):
+                (row, column), score = divmod(int(cell), columns), -costs.item(cell)
+                better = len(beam) - len(finished) + bisect_right(finished, -score)
                 if better >= self._width or math.isnan(score):
                     break
                 if child := self._extend(live[start + row][1], problem, column, score):
@@ -161,4 +163,4 @@ class BeamSearch:
                 subtrees[index], nodes[index] = row, above
         goals = vectors.add(network.right_goals(vectors[[node.seed for node in nodes]], vectors[subtrees]))
         for (child, _), node, subtree, goal in zip(closed, nodes, subtrees, goals, strict=True):
-            child.goal, child.open = goal, node._replace(left=subtree, left_value=child.value)
+            child.goal, child.open = goal, _Open(node.operator, node.seed, node.above, subtree, child.value)

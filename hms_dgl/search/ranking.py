@@ -4,10 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from itertools import islice
-
-import numpy as np
 
 from hms_dgl.expressions.roles import roles_of
 from hms_dgl.expressions.templates import Template
@@ -42,16 +39,23 @@ class Ranking:
             plausibility = self.plausibility.of(prediction.value, quantities)
             return self.role_weight * agreement + self.plausibility_weight * plausibility
 
-        return by_answer(replace(prediction, bonus=bonus(prediction)) for prediction in beam)
+        return by_answer(Prediction(one.template, one.value, one.log_probability, bonus(one)) for one in beam)
 
 
 def by_answer(predictions: Iterable[Prediction]) -> list[Prediction]:
     """The best answer's expressions first, each answer's best first."""
     ordered = sorted(predictions, key=lambda prediction: -prediction.score)
-    totals: dict[Fraction, float] = defaultdict(lambda: -np.inf)
-    for prediction in ordered:
-        totals[prediction.value] = np.logaddexp(totals[prediction.value], prediction.score)
-    return sorted(ordered, key=lambda prediction: -totals[prediction.value])
+    answers = [prediction.value.as_integer_ratio() for prediction in ordered]  # a Fraction is slow to hash
+    totals: dict[tuple[int, int], float] = {}
+    for answer, prediction in zip(answers, ordered, strict=True):
+        score = prediction.score
+        totals[answer] = _log_sum([totals[answer], score]) if answer in totals else score
+    return [ordered[place] for place in sorted(range(len(ordered)), key=lambda place: -totals[answers[place]])]
+
+
+def _log_sum(logarithms: Sequence[float]) -> float:
+    peak = max(logarithms)
+    return peak + math.log(sum(math.exp(one - peak) for one in logarithms)) if peak > -math.inf else peak
 
 
 def pooled(beams: Sequence[list[Prediction]]) -> list[Prediction]:
@@ -63,7 +67,7 @@ def pooled(beams: Sequence[list[Prediction]]) -> list[Prediction]:
     chances = [{one.template: math.exp(one.log_probability) for one in beam} for beam in beams]
 
     def mean(logarithms: list[float]) -> float:
-        return float(np.logaddexp.reduce(logarithms)) - math.log(len(beams))
+        return _log_sum(logarithms) - math.log(len(beams))
 
     means = []
     for template, same in found.items():

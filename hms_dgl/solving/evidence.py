@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict
 from fractions import Fraction
 
 from hms_dgl.expressions.templates import constants_of, places_of
@@ -47,7 +46,7 @@ def evidence_for(
         "one_quantity": len(used) < 2,
         "length": math.log(len(best.template)),
         "words": math.log(problems.graphs.problem_words.counts[problem]),
-        **asdict(familiarity.strangeness(problems.graphs, problem)),
+        **vars(familiarity.strangeness(problems.graphs, problem)),
     }
 
 

@@ -4,7 +4,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,25 +50,32 @@ class Familiarity:
     def __or__(self, other: "Familiarity") -> "Familiarity":
         return Familiarity(self.bits | other.bits)
 
-    def __contains__(self, fact: str) -> bool:
-        byte, bit = divmod(zlib.crc32(fact.encode()) % (8 * len(self.bits)), 8)
-        return bool(self.bits.item(byte) >> bit & 1)
+    def _held(self, kind: str, items: Iterable[str]) -> list[bool]:
+        """For each item, whether it has the fact of this kind."""
+        bits, start = self.bits.data, zlib.crc32(f"{kind} ".encode())
+        size = 8 * len(bits)
+        return [bits[(place := zlib.crc32(item.encode(), start) % size) >> 3] >> (place & 7) & 1 == 1 for item in items]
 
     def strangeness(self, graphs: GraphTable, problem: int) -> Strangeness:
         body, question = _parts(graphs, problem)
         words = body + question
-        known = {word: f"word {word}" in self for word in words}
-        pairs = [f"pair {one} {other}" in self for one, other in pairwise(words) if known[one] and known[other]]
+        known = self._held("word", words)
+        neighbours = compress(pairwise(words), map(all, pairwise(known)))
+        pairs = self._held("pair", map(" ".join, neighbours))
         return Strangeness(
-            sum(not known[word] for word in words) / len(words),
+            known.count(False) / len(words),
             pairs.count(False) / max(1, len(pairs)),
-            any(f"free {word}" not in self for word in self._unanchored(body, question)),
+            not all(self._held("free", self._unanchored(body, question))),
         )
 
     def _unanchored(self, body: Iterable[str], question: Iterable[str]) -> set[str]:
         """The question's telling words, if it shares none with the body and has no number of its own."""
-        told, asked = ({word for word in part if f"ubiquitous {word}" not in self} for part in (body, question))
-        return set() if not body or "NUM" in question or _stems(told) & _stems(asked) else asked
+        if not body or "NUM" in question:
+            return set()
+        told, asked = (
+            part - set(compress(part, self._held("ubiquitous", part))) for part in (set(body), set(question))
+        )
+        return set() if _stems(told) & _stems(asked) else asked
 
 
 def _parts(graphs: GraphTable, problem: int) -> tuple[list[str], list[str]]:
