@@ -1,6 +1,7 @@
 """Tiny models, problems and files that many tests share."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -33,6 +34,16 @@ AWKWARD = [
     ("Take 2 , 3 , 4 , 6 and 9 .", "((2+3)*(4-6)+9)/(2^(3-(4*(6+1))))"),
     ("a , " * 40 + "add 3 to 8", "3+8"),
 ]
+
+
+class Chains(NoParser):
+    """Deep trees for any text: each word hangs from the one two before it."""
+
+    name = "chains"
+
+    def _parse(self, clauses):
+        flat = super()._parse(clauses)
+        return [replace(tree, heads=(-1, *(max(0, at - 2) for at in range(1, len(tree.heads))))) for tree in flat]
 
 
 def unparsed(pairs):

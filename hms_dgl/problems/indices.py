@@ -11,7 +11,8 @@ Array: TypeAlias = Any  # of indices: NumPy's as they are built, and tensors onc
 
 def starts_of(counts: Indices) -> Indices:
     """Where each run starts: [2, 3, 1] -> [0, 2, 5]."""
-    return counts.cumsum() - counts
+    ends: Indices = counts.cumsum()
+    return ends - counts
 
 
 def owners(counts: Indices) -> Indices:

@@ -4,7 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 import numpy as np
 import pytest
@@ -24,7 +24,7 @@ from hms_dgl.networks.stored import Origin
 from hms_dgl.parsers.trees import NoParser
 from hms_dgl.solving.confidence import FILE_NAME as CALIBRATION
 from hms_dgl.solving.defaults import BUNDLED
-from tests.support import FAST, tiny_model
+from tests.support import FAST, Chains, tiny_model
 
 ORIGIN = Origin("hms", "en", "none", "1")
 SMALL = {"hidden": 16, "embedding": 8, "min_word_count": 1, "min_constant_count": 1, "max_symbols": 7}
@@ -68,14 +68,6 @@ def test_an_exported_model_searches_and_looks_as_torch_does(varied, tmp_path, se
         for glance, expected in zip(*(one.glances(problem, template) for one in (exported, served)), strict=True):
             for name, weights in asdict(expected).items():
                 assert getattr(glance, name) == pytest.approx(weights, abs=1e-5)
-
-
-class Chains(NoParser):
-    """Deep trees for any text: each word hangs from the one two before it."""
-
-    def _parse(self, clauses):
-        flat = super()._parse(clauses)
-        return [replace(tree, heads=(-1, *(max(0, at - 2) for at in range(1, len(tree.heads))))) for tree in flat]
 
 
 @pytest.mark.parametrize("parser", [NoParser(), Chains()], ids=["unparsed", "deep-trees"])
