@@ -14,6 +14,7 @@ from hms_dgl.errors import DataError, TextError
 from hms_dgl.problems.corpus import gold_answer
 from hms_dgl.problems.records import Record
 from hms_dgl.text.problem import LANGUAGE_NAMES, Problem
+from hms_dgl.text.questions import questions_of
 from hms_dgl.text.scope import check_scope
 from hms_dgl.text.typed import read_typed
 from preprocess.corpora.dataset import Dataset
@@ -99,6 +100,9 @@ def read_user_file(path: Path, options: DataOptions, split: bool = True) -> Data
     left_out, readings = LeftOut(), []
     for row in (rows := labelled_rows(path, options)):
         try:
+            first, *others = questions_of(row.record.text)
+            if others or first.options:
+                raise TextError("it has several questions, or options")
             check_scope(reading := read_typed(row.record.text))
             readings.append((row, reading))
         except TextError as error:

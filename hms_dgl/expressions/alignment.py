@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from hms_dgl.expressions.templates import Template, slot
+from hms_dgl.expressions.templates import Template, places_of, slot
 from hms_dgl.expressions.tree import Expression, Number, Operation
 from hms_dgl.text.numerals import write_value
 from hms_dgl.text.problem import Quantity
@@ -20,6 +20,17 @@ def to_template(expression: Expression, quantities: Sequence[Quantity]) -> Templ
         if places and not (_places(left.value, quantities) and _places(right.value, quantities)):
             return (slot(*places),)
     return (operator, *to_template(left, quantities), *to_template(right, quantities))
+
+
+def in_text_order(template: Template) -> Template:
+    """Where the working follows the text, a number that is stated and used twice is each of its places in turn.
+
+    Otherwise 5 + 8 + 5 would not show that both fives are to be added.
+    """
+    turns = {symbol: iter(own) for symbol in template if 1 < len(own := places_of(symbol)) == template.count(symbol)}
+    taken = tuple(slot(next(turns[symbol])) if symbol in turns else symbol for symbol in template)
+    order = [own[0] for own in map(places_of, taken) if len(own) == 1]
+    return taken if order == sorted(order) else template
 
 
 def _with_percent_sign(operation: Operation, quantities: Sequence[Quantity]) -> Expression | None:

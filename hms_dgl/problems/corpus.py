@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 
 from hms_dgl.errors import ExpressionError, TextError
-from hms_dgl.expressions.alignment import to_template
+from hms_dgl.expressions.alignment import in_text_order, to_template
 from hms_dgl.expressions.equations import read_equation
 from hms_dgl.expressions.keys import TOLERANCE, read_key
 from hms_dgl.expressions.restating import restated
@@ -141,7 +141,8 @@ def to_example(
         return example(None, stated_answer(replace(record, answer=key)), fault, key)
     if typed:
         expression = restated(meant_expression(expression, record, problem, typed), problem.quantities + implied)
-    return example(to_template(expression, problem.quantities), evaluate(expression))
+    template = to_template(expression, problem.quantities)
+    return example(in_text_order(template) if typed else template, evaluate(expression))
 
 
 def gold_answer(record: Record) -> Fraction | None:

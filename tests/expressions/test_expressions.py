@@ -5,7 +5,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from hms_dgl.errors import ExpressionError
-from hms_dgl.expressions.alignment import to_template
+from hms_dgl.expressions.alignment import in_text_order, to_template
 from hms_dgl.expressions.equations import read_answer, read_equation
 from hms_dgl.expressions.operators import OPERATORS
 from hms_dgl.expressions.templates import fill
@@ -112,3 +112,11 @@ def test_templates_point_at_the_text_and_keep_the_value(text, equation, template
     found = to_template(expression, quantities)
     assert " ".join(found) == template
     assert evaluate(fill(found, quantities)) == evaluate(expression)
+
+
+@pytest.mark.parametrize(
+    ("equation", "template"), [("5+8+5", "+ + #0 #1 #2"), ("8*(5+5)", "* #1 + #0,2 #0,2"), ("5+8", "+ #0,2 #1")]
+)
+def test_a_number_stated_twice_takes_its_places_in_turn_only_in_the_text_s_order(equation, template):
+    quantities = read_problem("5 , 8 and 5", "en").quantities
+    assert " ".join(in_text_order(to_template(read_equation(equation), quantities))) == template
