@@ -6,10 +6,14 @@ also serves bfloat16, spends about 2.5 ms and 400 KB on a kernel for each new sh
 sizes.
 """
 
+from collections.abc import Sequence
+from typing import Any
+
 import torch
 from torch import Tensor
 from torch.nn import functional
 
+from hms_dgl.ops.compiled import loop, read, write
 from hms_dgl.ops.processor import is_intel
 
 _CAPABILITY = torch.backends.cpu.get_cpu_capability()
@@ -24,11 +28,12 @@ def product(rows: Tensor, matrix: Tensor) -> Tensor:
     """`rows @ matrix.T` in the matrix's precision. The matrix is contiguous, or the transpose of one that is."""
     if not rows.is_cpu or (matrix.dtype == torch.float32 and (_MKL_IS_FASTER or len(rows) <= _FEW)):
         return functional.linear(rows.to(matrix.dtype), matrix)
-    padded = _padded(rows, matrix.dtype)
-    if _HAS_ONEDNN and matrix.dtype == torch.float32 and len(rows):
-        result: Tensor = torch.ops.mkldnn._linear_pointwise(padded, matrix, None, "none", [], "")
-        return result[: len(rows)]
-    return functional.linear(padded, matrix)[: len(rows)]
+    count, rows = rows.shape[0], padded(rows, matrix.dtype)
+    if _HAS_ONEDNN and matrix.dtype == torch.float32 and count:
+        result: Tensor = torch.ops.mkldnn._linear_pointwise(rows, matrix, None, "none", [], "")
+    else:
+        result = functional.linear(rows, matrix)
+    return result if count == rows.shape[0] else result[:count]
 
 
 def weight_gradient(gradients: Tensor, inputs: Tensor, dtype: torch.dtype) -> Tensor:
@@ -36,12 +41,12 @@ def weight_gradient(gradients: Tensor, inputs: Tensor, dtype: torch.dtype) -> Te
     if not (inputs.is_cpu and len(inputs)) or (dtype == torch.float32 and _MKL_IS_FASTER):
         return gradients.to(dtype).T @ inputs.to(dtype)
     if not (_HAS_ONEDNN and dtype == torch.float32):
-        return _padded(gradients, dtype).T @ _padded(inputs, dtype)
+        return padded(gradients, dtype).T @ padded(inputs, dtype)
     # oneDNN reads only its second factor transposed. The first is copied, so it should be the narrower.
     if len(inputs) > _CHUNK and gradients.shape[1] > inputs.shape[1]:
         return weight_gradient(inputs, gradients, dtype).T
     parts = (
-        torch.ops.mkldnn._linear_pointwise(_padded(left, dtype).T, _padded(right, dtype).T, None, "none", [], "")
+        torch.ops.mkldnn._linear_pointwise(padded(left, dtype).T, padded(right, dtype).T, None, "none", [], "")
         for left, right in zip(gradients.split(_CHUNK), inputs.split(_CHUNK), strict=True)
     )
     total: Tensor = next(parts)
@@ -50,13 +55,32 @@ def weight_gradient(gradients: Tensor, inputs: Tensor, dtype: torch.dtype) -> Te
     return total
 
 
-def _padded(rows: Tensor, dtype: torch.dtype) -> Tensor:
-    """Contiguous, with rows of zeros up to one of eight sizes an octave."""
-    count = len(rows)
-    spare = -count % max(8, 1 << max(0, count.bit_length() - 4))
-    if not spare:
+def padded_count(count: int) -> int:
+    """One of eight sizes an octave, and at most an eighth and eight rows more."""
+    return count + -count % max(8, 1 << max(0, count.bit_length() - 4))
+
+
+def padded(rows: Tensor, dtype: torch.dtype) -> Tensor:
+    """Contiguous, and on a CPU with rows of zeros up to `padded_count`."""
+    count = rows.shape[0]
+    if not rows.is_cpu or count == padded_count(count):
         return rows.to(dtype).contiguous()
-    padded = rows.new_empty((count + spare, rows.shape[1]), dtype=dtype)
-    padded[:count] = rows
-    padded[count:] = 0
-    return padded
+    result = rows.new_empty((padded_count(count), rows.shape[1]), dtype=dtype)
+    _fill(rows.contiguous(), result)
+    return result
+
+
+def joined(parts: Sequence[Tensor]) -> Tensor:
+    """Padded in the same copy."""
+    if len(parts) == 1:
+        return parts[0]
+    count = sum(part.shape[0] for part in parts)
+    return torch.cat([*parts, parts[0].new_zeros(padded_count(count) - count, parts[0].shape[1])])
+
+
+@loop
+def _fill(rows: Any, result: Any) -> None:
+    values, places = rows.reshape(-1), result.reshape(-1)
+    for place in range(len(values)):
+        write(places, place, read(values, place))
+    places[len(values) :] = 0

@@ -15,7 +15,10 @@ is_exporting = torch.jit.is_tracing  # type: ignore[attr-defined]
 
 
 def sums_by_target(edges: Edges, messages: Tensor) -> Tensor:  # (edges, width) -> (targets, width)
-    sums: Tensor = _AddRows.apply(messages.new_zeros(edges.starts.shape[0], messages.shape[1]), edges.targets, messages)
+    table = messages.new_zeros(edges.starts.shape[0], messages.shape[1])
+    if not is_exporting():
+        return table.index_add(0, edges.targets, messages)
+    sums: Tensor = _AddRows.apply(table, edges.targets, messages)
     return sums
 
 
