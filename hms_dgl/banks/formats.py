@@ -8,9 +8,9 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
 
-_TOKEN = re.compile(r'(?i)"[^"]*"|[\\_*].|\[[^\]]*\]|general|am/pm|上午/下午|e[-+]|y+|m+|d+|h+|s+|.')
-_CLOCK = re.compile(r"(?i)h+|s+|\[(h+|m+|s+)\]")
-_CALENDAR = re.compile(r"(?i)y+|m+|d+")
+_TOKEN = re.compile(r'(?ai)"[^"]*"|[\\_*].|\[[^\]]*\]|general|am/pm|上午/下午|e[-+]|y+|m+|d+|h+|s+|.')
+_CLOCK = re.compile(r"(?ai)h+|s+|\[(h+|m+|s+)\]")
+_CALENDAR = re.compile(r"(?ai)y+|m+|d+")
 _DIGITS = ("0", "#", "?")
 _HALVES = {"am/pm": ("AM", "PM"), "上午/下午": ("上午", "下午")}
 _DAY_ZERO = datetime.datetime(1899, 12, 30)
@@ -95,7 +95,7 @@ def _fill(value: Decimal, picture: str) -> str:
         under = fixed or rest.limit_denominator(10 ** len(fraction[2]) - 1).denominator
         over = round(rest * under)
         return f"{whole or ''} {over}/{under}".strip() if over % under else str(whole + over // under)
-    if scientific := re.fullmatch(r"(?i)[0#]+\.?([0#]*)e[-+][0#]+", picture):
+    if scientific := re.fullmatch(r"(?ai)[0#]+\.?([0#]*)e[-+][0#]+", picture):
         return f"{float(value):.{len(scientific[1])}E}"
     value /= 1000 ** (len(picture) - len(picture := picture.rstrip(",")))
     left, _, right = picture.partition(".")

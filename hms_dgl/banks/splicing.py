@@ -16,6 +16,7 @@ from typing import IO, Any, TextIO
 from openpyxl.utils import column_index_from_string, get_column_letter
 
 from hms_dgl.banks.cells import as_shown
+from hms_dgl.banks.workbook import naming_damage
 from hms_dgl.errors import DataError
 
 Put = Callable[[int, Mapping[int, Any]], None]  # a row's number, and its cells by their columns' numbers
@@ -42,13 +43,8 @@ def splicing(source: Path | IO[bytes], part: str, path: Path, extent: tuple[int,
     if extent[0] > MAX_ROWS or extent[1] > MAX_COLUMNS:
         raise DataError(f"xlsx holds {MAX_ROWS:,} rows of {MAX_COLUMNS:,} columns at most: write CSV or JSON Lines")
     with zipfile.ZipFile(source) as old, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as new:
-        for name in old.namelist():
-            if name == "[Content_Types].xml" or name.endswith("workbook.xml.rels"):  # an xlsx has no macros
-                plain = _OTHER_KINDS.sub(b"openxmlformats-officedocument.spreadsheetml.sheet.main", old.read(name))
-                new.writestr(name, _MACROS.sub(b"", plain))
-            elif name != part and "vbaProject" not in name:
-                with old.open(name) as original, new.open(name, "w") as copy:
-                    shutil.copyfileobj(original, copy)
+        with naming_damage(source):
+            _copy_all_but(part, old, new)
         is_huge = extent[0] * extent[1] > 10**7  # some programs refuse Zip64, so it is kept for what may pass 2 GB
         with (
             TextIOWrapper(old.open(part), "utf-8", newline="") as before,
@@ -57,6 +53,16 @@ def splicing(source: Path | IO[bytes], part: str, path: Path, extent: tuple[int,
             sheet = _Sheet(before, after, extent, header)
             yield sheet.put
             sheet.finish()
+
+
+def _copy_all_but(part: str, old: zipfile.ZipFile, new: zipfile.ZipFile) -> None:
+    for name in old.namelist():
+        if name == "[Content_Types].xml" or name.endswith("workbook.xml.rels"):  # an xlsx has no macros
+            plain = _OTHER_KINDS.sub(b"openxmlformats-officedocument.spreadsheetml.sheet.main", old.read(name))
+            new.writestr(name, _MACROS.sub(b"", plain))
+        elif name != part and "vbaProject" not in name:
+            with old.open(name) as original, new.open(name, "w") as copy:
+                shutil.copyfileobj(original, copy)
 
 
 class _Sheet:

@@ -11,6 +11,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -45,11 +46,16 @@ class Sheet:
 
 @contextmanager
 def opened(path: Path) -> Iterator["Workbook"]:
+    with naming_damage(path), zipfile.ZipFile(path) as archive:
+        yield Workbook(archive)
+
+
+@contextmanager
+def naming_damage(origin: object) -> Iterator[None]:
     try:
-        with zipfile.ZipFile(path) as archive:
-            yield Workbook(archive)
+        yield
     except _DAMAGE as error:
-        raise DataError(Reason("file_damaged", file=str(path))) from error
+        raise DataError(Reason("file_damaged", file=str(origin))) from error
 
 
 class Workbook:
@@ -93,7 +99,7 @@ class Workbook:
             return text in ("1", "true")
         if kind != "n" or not math.isfinite(number := float(text)):
             return _unescaped(text)
-        value = int(text) if text.isdecimal() else int(number) if number.is_integer() and abs(number) < 1e15 else number
+        value = int(Decimal(text)) if number.is_integer() and abs(number) < 1e20 else number
         if not (code := self._formats.get(cell.get("s", "0"))):
             return value
         return Formatted(value + _DAYS_TO_1904 * (self._is_1904 and has_date(code)), code)

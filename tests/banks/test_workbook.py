@@ -79,6 +79,18 @@ def test_cells_are_read_for_what_they_mean(path):
     assert "no saved value" in str(formula.fault)
 
 
+def test_shared_strings_errors_and_formulas_values_are_read_as_excel_saves_them(path):
+    workbook(path, Bank=[["text", "answer"], [1, 2], [3, 4]])
+    for number, cell in enumerate(['t="s"><v>0', 't="e"><v>#DIV/0!', 't="s"><v>1', 't="str"><f>X1</f><v>7个'], 1):
+        rewrite(path, f't="n"><v>{number}(?=</v>)', cell, SHEET)
+    link = '<Relationship Id="s" Type="http://a/sharedStrings" Target="texts.xml"/>'
+    rewrite(path, "(?=</Relationships>)", link, "workbook.xml.rels")
+    runs = f'<r><t>{PEARS[:4]}</t></r><r><t>{PEARS[4:]}</t></r><rPh sb="0" eb="1"><t>xiao</t></rPh>'
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("xl/texts.xml", f'<sst xmlns="a"><si><t>{FIGS}</t></si><si>{runs}</si></sst>')
+    assert pairs(Bank(written(path, "out.xlsx"))) == [(FIGS, "#DIV/0!"), (PEARS, "7个")]
+
+
 def test_of_several_sheets_the_user_picks_one(path):
     workbook(path, One=[["text"], [FIGS]], Two=[["text"], [PEARS]])
     with pytest.raises(DataError, match="One, Two with --sheet"):
@@ -111,6 +123,13 @@ def test_a_damaged_workbook_is_named(path, change):
     rewrite(path, *change)
     with pytest.raises(DataError, match="damaged"):
         Bank(path)
+
+
+def test_damage_to_a_part_that_is_only_copied_is_named(path):
+    workbook(path, Bank=[["text", "answer"], [FIGS, 5]])
+    path.write_bytes(path.read_bytes().replace(b"theme1.xml", b"theme2.xml", 1))
+    with pytest.raises(DataError, match="damaged"):
+        written(path, "out.xlsx")
 
 
 def test_the_result_is_the_user_s_workbook_with_our_columns(path):

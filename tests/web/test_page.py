@@ -95,12 +95,12 @@ def test_the_numbers_are_marked_on_the_user_s_text_which_stays_text(visit):
 def test_the_keyboard_chooses_a_node_and_its_words_light_up(visit):
     page = visit()
     solve(page, FIGS)
-    expect(page.locator("#node")).to_contain_text("- was generated")
+    expect(page.locator("#node")).to_contain_text("“-” was generated")
     lights = "words => words.map(word => word.style.fillOpacity)"
     at_root = page.locator(".word rect").evaluate_all(lights)
     page.get_by_role("button", name="Multiple choice").press("Tab")
     page.keyboard.press("ArrowRight")
-    expect(page.locator("#node")).to_contain_text("3 was copied from clause 2")
+    expect(page.locator("#node")).to_contain_text("“3” was copied from clause 2")
     expect(page.get_by_role("radio", checked=True)).to_be_focused()
     expect(page.locator(".clause:has(.source)")).to_contain_text("Clause 2")
     assert page.locator(".word rect").evaluate_all(lights) != at_root

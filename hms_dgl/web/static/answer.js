@@ -20,7 +20,7 @@ export function answerOf(solution) {
     const answer = element("output", { lang: solution.language }, solution.display);
     return [element("p", { className: "answer" }, option, answer, chance), ...working];
   }
-  const guess = element("p", { className: "guess" }, say("guess", { answer: solution.display }), " ", option, " ", chance);
+  const guess = element("p", { className: "guess" }, say("guess", { answer: solution.display }), " ", option, " · ", chance);
   return [
     element("p", { className: "reason" }, sayReason(solution)),
     element("details", {}, element("summary", {}, say("see_guess")), guess, ...working),
