@@ -3,16 +3,18 @@
 import argparse
 from pathlib import Path
 
-from hms_dgl.errors import SettingError, run_command
+from hms_dgl.errors import run_command
 from hms_dgl.networks.hms_settings import HmsSettings
 from hms_dgl.parsers.conllu_parser import to_conllu
 from hms_dgl.problems.corpus import read_record
 from hms_dgl.storage import write_bytes
 from preprocess.datasets import CHOICES, read_dataset
-from preprocess.mathematics.job import load_questions
+from preprocess.mathematics.command import prepare_questions
 from preprocess.mathematics.selection import NAME as MATHEMATICS
 from preprocess.mathematics.selection import Selection
 from preprocess.options import DataOptions
+
+_TASKS = {MATHEMATICS: prepare_questions}  # any other data set holds word problems
 
 
 def main(words: list[str] | None = None) -> None:
@@ -24,12 +26,12 @@ def main(words: list[str] | None = None) -> None:
     DataOptions.add_arguments(command)
     Selection.add_arguments(command)
     arguments = command.parse_args(words)
-    options, selection = DataOptions.from_arguments(arguments), Selection.from_arguments(arguments)
-    if arguments.dataset == MATHEMATICS:
-        if arguments.export_conllu:
-            raise SettingError(f"--export-conllu is for word problems: {MATHEMATICS} is not parsed")
-        _prepare_questions(selection, options)
-    elif arguments.export_conllu:
+    _TASKS.get(arguments.dataset, _prepare_word_problems)(arguments, DataOptions.from_arguments(arguments))
+
+
+def _prepare_word_problems(arguments: argparse.Namespace, options: DataOptions) -> None:
+    Selection.from_arguments(arguments)  # which refuses its flags here
+    if arguments.export_conllu:
         _export(arguments.dataset, options, arguments.export_conllu)
     else:
         _preprocess(arguments.dataset, options)
@@ -55,13 +57,6 @@ def _preprocess(name: str, options: DataOptions) -> None:
     if differing := summary.disagreements(data.corpus, read_dataset(name, options).records):
         print(f"In {len(differing)} the stated answer is not the equation's value, which counts: {' '.join(differing)}")
     print(*data.caveats, sep="\n", end="\n" * bool(data.caveats))
-
-
-def _prepare_questions(selection: Selection, options: DataOptions) -> None:
-    sets = load_questions(selection, options)
-    for split, questions in sets.splits.items():
-        print(split, *(f"  {module:<44}{count:>10,}" for module, count in questions.modules.items()), sep="\n")
-    print(f"Checksum: {sets.digest}", *sets.caveats, sep="\n")
 
 
 def _export(name: str, options: DataOptions, path: Path) -> None:
