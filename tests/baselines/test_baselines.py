@@ -66,13 +66,18 @@ def test_an_encoder_reads_a_padded_table_as_it_does_a_packed_one(varied, name, d
 
 @pytest.mark.parametrize("name", BASELINES)
 def test_a_run_serves_the_solver(name, tmp_path):
-    run.main([*TINY_RUN, "--model", name, "--preset", "study", "--out", str(tmp_path / "run")])
+    steps = ["--set", "epoch_steps=40", "--set", "batch_size=16", "--set", "warmup_steps=0", "--set", "layers=1"]
+    run.main([*TINY_RUN, *steps, "--model", name, "--preset", "study", "--out", str(tmp_path / "run")])
     metrics = json.loads((tmp_path / "run/metrics.json").read_text())
     rows = [json.loads(line) for line in (tmp_path / "run/predictions.jsonl").read_text().splitlines()]
     assert metrics["weights"] > 1000
     assert ("significance_right" in metrics["test"]["parts"]) == (name != "gts")
-    solved = Solver.load(tmp_path / "run", parser="none").solve_many(row["text"] for row in rows[:8])
-    assert all(one.status != "refused" or "no expression" in one.reason for one in solved)
+    # The solver reads a text as typed and weighs the units, so it may differ from the run on some.
+    solved = Solver.load(tmp_path / "run", parser="none").solve_many(row["text"] for row in rows[:20])
+    pairs = [(one, row["predicted_value"]) for one, row in zip(solved, rows, strict=False) if row["predicted"]]
+    agreeing = [one for one, value in pairs if one.answer == pytest.approx(value)]
+    assert len(agreeing) >= 10
+    assert all(one.expression for one in agreeing)
 
 
 @pytest.mark.parametrize("name", ["gts", "dns", "math-en"])
