@@ -1,1 +1,1 @@
-"""Tables and figures, from the files of `results/` alone."""
+"""Tables and figures, from stored results or finished runs alone."""

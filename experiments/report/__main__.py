@@ -6,10 +6,10 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from experiments.report import mathematics, paper, presets
+from experiments.report import banks, mathematics, paper, presets, runs
 from experiments.report.markdown import filled
 from experiments.report.results import Results
-from hms_dgl.errors import SettingError, run_command
+from hms_dgl.errors import DataError, SettingError, run_command
 from hms_dgl.storage import write_bytes
 
 # The name that marks a table's place in the docs, its title, and what makes it.
@@ -24,9 +24,16 @@ TABLES: dict[str, tuple[str, Callable[[Results], str]]] = {
     "parts": ("The models' parts", paper.parts),
     "presets": ("Our presets", presets.accuracies),
     "ingredients": ("What each ingredient of fast gains", presets.ingredients),
-    "recipes": ("With and without reversal, relations and a second GRU layer", presets.recipes),
+    "recipes": ("With reversal, relations and a second GRU layer", presets.recipes),
+    "pointer": ("One softmax against the pointer's gate", presets.pointer),
+    "clauses": ("The fast preset by clause count, with the problems", presets.by_clauses),
+    "stored-settings": ("How these runs differ from today's presets", runs.stored_settings),
+    "banks": ("The bundled models", banks.overall),
+    "banks-by-kind": ("The bundled models, by kind of problem", partial(banks.by_column, column="kind")),
+    "banks-by-grade": ("The bundled models, by grade", partial(banks.by_column, column="grade")),
     "modules": ("The Mathematics Dataset", mathematics.by_module),
     "operands": ("The TP-Transformer by the operands' length, with the questions", mathematics.by_operand_length),
+    "transformers": ("The transformers' runs", mathematics.costs),
 }
 
 
@@ -37,9 +44,15 @@ def tables_of(results: Results) -> dict[str, str]:
 def main(words: list[str] | None = None) -> None:
     command = argparse.ArgumentParser(
         prog="python -m experiments.report",
-        description="Make tables and figures from stored results. It trains nothing.",
+        description="Make tables and figures from finished runs or stored results. It trains nothing.",
     )
-    command.add_argument("--results", type=Path, default=Path("results"), metavar="DIR")
+    command.add_argument(
+        "--results",
+        type=Path,
+        default=Path("results"),
+        metavar="DIR",
+        help="a run's folder, a folder of them, or results",
+    )
     target = command.add_mutually_exclusive_group()
     target.add_argument(
         "--out", type=Path, default=Path("runs/report"), metavar="DIR", help="for report.md and figures"
@@ -49,12 +62,15 @@ def main(words: list[str] | None = None) -> None:
     )
     arguments = command.parse_args(words)
     results = Results(arguments.results)
-    tables = tables_of(results)
+    tables, listed = tables_of(results), runs.every_run(results)
+    if not (listed or any(tables.values())):
+        raise DataError(f"{results.folder} holds no results, and no finished run's metrics.json: give --results DIR")
     if arguments.docs:
         _rewrite_docs(arguments.docs, tables)
         paper.draw_groups(results, arguments.docs / "figures")
         return
-    report = "\n".join(f"## {TABLES[name][0]}\n\n{table}" for name, table in tables.items() if table)
+    titled = {"The runs: accuracy in percent": listed} | {TABLES[name][0]: table for name, table in tables.items()}
+    report = "\n".join(f"## {title}\n\n{table}" for title, table in titled.items() if table)
     figures = "".join(f"\n![{path.stem}]({path.name})\n" for path in paper.draw_groups(results, arguments.out))
     write_bytes(arguments.out / "report.md", (report + figures).encode())
     print(report)

@@ -3,7 +3,7 @@
 from experiments.mathematics.scores import OPERAND_LENGTHS
 from experiments.report.markdown import table
 from experiments.report.pairing import Difference
-from experiments.report.results import Results, Runs
+from experiments.report.results import Results, Runs, training, with_count
 from hms_dgl.errors import DataError
 from preprocess.mathematics.modules import EXTRAPOLATIONS
 from preprocess.mathematics.selection import NAME
@@ -52,6 +52,17 @@ def by_operand_length(results: Results) -> str:
     rows = []
     for modules in results.runs(NAME, "tp-transformer-fast").values("test", "by_operand_length")[:1]:
         for module, groups in modules.items():
-            cells = (f"{100 * one['accuracy']:.0f} ({one['count']})" if one["count"] else "" for one in groups.values())
-            rows.append([f"`{module}`", *cells])
+            rows.append([f"`{module}`", *map(with_count, groups.values())])
     return table(["digits of the longest number", *OPERAND_LENGTHS], rows)
+
+
+def costs(results: Results) -> str:
+    rows = []
+    for model, title in _MODELS.items():
+        for run in results.runs(NAME, f"{model}-fast").each[:1]:
+            if "hardware" in run:
+                settings, test = run["settings"], run["test"]
+                seen = settings["epochs"] * settings["epoch_steps"] * settings["batch_size"]
+                misses = f"{test['near_misses']['count']:,} of {round(test['count'] * (1 - test['accuracy'])):,}"
+                rows.append([title, f"{run['weights'] / 1e6:.1f}M", f"{seen:,}", training(run), misses])
+    return table(["model", "weights", "questions seen", "training", "wrong by one character"], rows)

@@ -21,6 +21,8 @@ class Difference:
         if ours.keys() != theirs.keys():
             raise DataError("two results cannot be paired: they were scored on different problems")
         gaps = np.array([ours[problem] - theirs[problem] for problem in ours])
+        if len(gaps) < 2:
+            return cls(float(gaps.mean()), np.inf, 1)
         if not (error := float(stats.sem(gaps))):
             return cls(float(gaps.mean()), 0, float(not gaps.any()))
         spread = stats.t(len(gaps) - 1)

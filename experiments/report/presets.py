@@ -1,11 +1,11 @@
 """The tables of the presets, and of what each of their ingredients gains."""
 
-from typing import Any
-
-from experiments.report.markdown import table
+from experiments.report.markdown import table, without_empty_columns
 from experiments.report.pairing import Difference
-from experiments.report.results import DATASETS, Results, Runs
+from experiments.report.results import AUTHORS_PROTOCOL, DATASETS, Results, Runs, interval, training, with_count
+from experiments.scoring.scores import GROUPINGS
 
+_CLAUSES = GROUPINGS["by_clauses"].labels
 # A run in results/ingredients-DATASET/ is named for what it lacks, and `all` lacks nothing.
 _INGREDIENTS = {
     "adam": "Muon; Adam has a rate of 0.003",
@@ -20,15 +20,6 @@ _INGREDIENTS = {
     "reversal": "`reversal`",
     "reversal_relations_layers": "`reversal`, `relations` and the second GRU layer together",
 }
-# A virtual machine gives its processor no better name.
-_PROCESSORS = {
-    "AMD EPYC (family 25, model 1)": "Zen 3",
-    "AMD EPYC (family 25, model 17)": "Zen 4",
-    "AMD EPYC (family 26, model 2)": "Zen 5",
-    "Intel(R) Xeon(R) Processor @ 2.00GHz (family 6, model 85)": "Skylake",
-    "Intel(R) Xeon(R) Processor @ 2.60GHz (family 6, model 106)": "Ice Lake",
-    "Intel(R) Xeon(R) Processor (family 6, model 167)": "Xeon with AMX",
-}
 
 
 def accuracies(results: Results) -> str:
@@ -39,12 +30,12 @@ def accuracies(results: Results) -> str:
                 if not (test := run.get("test")):
                     continue
                 twin_free = f"{100 * test['twin_free']['accuracy']:.1f} of {test['twin_free']['count']:,}"
-                scores = [f"**{100 * test['accuracy']:.1f}**", _interval(test), twin_free]
+                scores = [f"**{100 * test['accuracy']:.1f}**", interval(test), twin_free]
                 validation = f"{100 * run['validation']['accuracy']:.1f}"
-                rows.append([f"{title}, {test['count']:,}", f"`{preset}`", *scores, validation, _training(run)])
-    return table(
-        ["problems", "preset", "test", "95% interval", "with no twin in training", "validation", "training"], rows
-    )
+                costs = [training(run), f"{run['hardware']['peak_memory_mb'] / 1000:.1f} GB"]
+                rows.append([f"{title}, {test['count']:,}", f"`{preset}`", *scores, validation, *costs])
+    heading = ["problems", "preset", "test", "95% interval", "with no twin in training", "validation"]
+    return table([*heading, "training", "peak memory"], rows)
 
 
 def paper_against_study(results: Results) -> str:
@@ -56,19 +47,10 @@ def paper_against_study(results: Results) -> str:
             rivals = [results.runs(dataset, f"{model}-study").by_problem() for model in ("hms", "gts")]
             gaps = [str(Difference.of(ours, theirs)) if theirs else "" for theirs in rivals]
             run = paper.each[0]
-            rows.append([title, _interval(run["test"]), *gaps, ", ".join(map(str, run["best_epochs"])), _training(run)])
-    return table(["`paper`", "95% interval", "less `study`'s HMS", "less its GTS", "epochs kept", "training"], rows)
-
-
-def _interval(scores: dict[str, Any]) -> str:
-    return " - ".join(f"{100 * end:.1f}" for end in scores["interval"])
-
-
-def _training(run: dict[str, Any]) -> str:
-    hardware = run["hardware"]
-    processor = _PROCESSORS.get(hardware["processor"], hardware["processor"])
-    machine = f"{hardware['threads']} × {processor}" if hardware["device"] == "cpu" else hardware["device"]
-    return f"{run['train_seconds'] / 60:.0f} min, {machine}, {hardware['precision']}"
+            kept = ", ".join(map(str, run["best_epochs"]))
+            rows.append([title, interval(run["test"]), paper.best_test(), *gaps, kept, training(run)])
+    heading = ["`paper`", "95% interval", AUTHORS_PROTOCOL, "less `study`'s HMS", "less its GTS", "epochs kept"]
+    return table(*without_empty_columns([*heading, "training"], rows))
 
 
 def ingredients(results: Results) -> str:
@@ -78,7 +60,7 @@ def ingredients(results: Results) -> str:
 
 def _gains(results: Results, folder: str) -> list[list[str]]:
     def row(title: str, runs: Runs, gain: str) -> list[str]:
-        return [title, runs.percent("validation"), gain, "; ".join(map(_training, runs.each))]
+        return [title, runs.percent("validation"), gain, "; ".join(map(training, runs.each))]
 
     whole, rows = results.runs(folder, "all"), []
     for name, title in _INGREDIENTS.items():
@@ -89,13 +71,33 @@ def _gains(results: Results, folder: str) -> list[list[str]]:
 
 
 def recipes(results: Results) -> str:
-    """The full recipe against the lean one, which is `fast`, when each trains for about as long."""
+    """`hms-fast-gated` has reversal, relations and a second GRU layer. Its gain is over a `fast` that lacks them."""
     rows = []
     for dataset, title in DATASETS.items():
-        pair = [results.runs(f"recipes-{dataset}", name) for name in ("full", "lean")]
+        lean = results.runs(dataset, "hms-fast")
+        if lean.values("settings", "layers")[:1] != [1]:
+            continue
+        for run in results.runs(dataset, "hms-fast-gated").each[:1]:
+            ours, theirs = (100 * one["validation"]["accuracy"] for one in (run, lean.each[0]))
+            test = f"{100 * run['test']['accuracy']:.1f}"
+            rows.append([title, f"{ours:.1f}", f"{ours - theirs:+.1f}", test, training(run)])
+    return table(["with the three", "validation", "their gain there", "test", "training"], rows)
+
+
+def pointer(results: Results) -> str:
+    rows = []
+    for dataset, title in DATASETS.items():
+        pair = [results.runs(dataset, f"{model}-study") for model in ("hms-no-pointer", "hms")]
         if all(pair):
-            full, lean = (runs.by_problem("validation") for runs in pair)
-            scores = [runs.percent("validation") for runs in pair]
-            times = [_training(runs.each[0]) for runs in pair]
-            rows.append([f"{title}, {len(full):,}", *scores, str(Difference.of(full, lean)), *times])
-    return table(["problems", "full", "`fast`", "the gain of full", "training, full", "training, `fast`"], rows)
+            gain = Difference.of(*(runs.by_problem("validation") for runs in pair))
+            seeds = " and ".join(str(len(runs.each)) for runs in pair)
+            rows.append([title, *(runs.percent("validation") for runs in pair), seeds, str(gain)])
+    return table(["validation", "one softmax", "the gate", "seeds", "the softmax's gain"], rows)
+
+
+def by_clauses(results: Results) -> str:
+    rows = []
+    for dataset, title in DATASETS.items():
+        for groups in results.runs(dataset, "hms-fast").values("test", "by_clauses")[:1]:
+            rows.append([title, *(with_count(groups[label]) for label in _CLAUSES)])
+    return table(["clauses", *_CLAUSES], rows)

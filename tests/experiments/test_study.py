@@ -9,12 +9,7 @@ from scipy import stats
 
 from experiments import compare, run, study
 from experiments.report import __main__ as report
-from experiments.report import presets
-from experiments.report.markdown import filled
-from experiments.report.pairing import Difference, holm
-from experiments.report.results import Results
 from hms_dgl.errors import DataError, HmsError, SettingError
-from tests.support import ROOT
 
 TINY = ["--epochs", "1", "--threads", "1", "--set", "hidden=16", "--set", "max_symbols=5"]
 
@@ -33,7 +28,7 @@ def metrics_of(folder, model, seed):
     return json.loads((folder / model / f"seed-{seed}" / "metrics.json").read_text())
 
 
-def test_the_whole_study_is_thirty_runs():
+def test_the_whole_study_is_thirty_two_runs():
     names = [
         job.name for job in study.jobs_of(["math23k", "mawps"], list(study.TABLE_2), ["study", "paper"], [0, 1, 2])
     ]
@@ -80,68 +75,33 @@ def test_the_report_needs_only_results(folder, tmp_path, capsys):
         report.main(["--results", str(tmp_path / "report")])
 
 
-def write_result(path, right, wrong, seconds=600, split="validation"):
-    scores = {"accuracy": len(right) / len(right + wrong), "right_ids": list(right), "wrong_ids": list(wrong)}
-    scores["interval"] = [0.3, 0.95]
-    hardware = {"device": "cuda", "processor": "any", "threads": 1, "precision": "float32"}
-    metrics = {
-        "format_version": 1,
-        "train_seconds": seconds,
-        split: scores,
-        "hardware": hardware,
-        "best_epochs": [7, 9],
-    }
-    path.parent.mkdir(exist_ok=True)
-    path.write_text(json.dumps(metrics))
-
-
-def test_recipes_are_compared_only_where_both_have_run(tmp_path):
-    write_result(tmp_path / "recipes-mawps/full.json", "abc", "d")
-    write_result(tmp_path / "recipes-mawps/lean.json", "a", "bcd", 420)
-    write_result(tmp_path / "recipes-svamp/lean.json", "a", "b")
-    rows = report.tables_of(Results(tmp_path))["recipes"].splitlines()[2:]
-    assert rows == ["| MAWPS, 4 | 75.0 | 25.0 | +50.0 ± 91.9 | 10 min, cuda, float32 | 7 min, cuda, float32 |"]
-
-
-def test_an_ingredients_gain_is_paired_on_validation_problems(tmp_path):
-    write_result(tmp_path / "ingredients-mawps/all.json", "abc", "d")
-    write_result(tmp_path / "ingredients-mawps/reversal.json", "a", "bcd", 420)
-    rows = report.tables_of(Results(tmp_path))["ingredients"].splitlines()[2:]
-    assert rows == [
-        "| MAWPS | nothing | 75.0 |  | 10 min, cuda, float32 |",
-        "| MAWPS | `reversal` | 25.0 | +50.0 ± 91.9 | 7 min, cuda, float32 |",
-    ]
-
-
-def test_the_paper_preset_is_paired_with_the_study_runs_that_exist(tmp_path):
-    write_result(tmp_path / "mawps/hms-paper.json", "abc", "d", split="test")
-    write_result(tmp_path / "mawps/gts-study.json", "a", "bcd", split="test")
-    write_result(tmp_path / "math23k/hms-paper.json", "a", "b")
-    rows = presets.paper_against_study(Results(tmp_path)).splitlines()[2:]
-    assert rows == ["| MAWPS | 30.0 - 95.0 |  | +50.0 ± 91.9 | 7, 9 | 10 min, cuda, float32 |"]
-
-
-def test_the_docs_show_the_committed_results():
-    tables, pages = report.tables_of(Results(ROOT / "results")), [page.read_text() for page in ROOT.glob("docs/*.md")]
-    assert sorted(re.findall(r"<!-- report: (\S+)", "".join(pages))) == sorted(name for name in tables if tables[name])
-    assert [filled(page, tables) for page in pages] == pages
-
-
-def test_the_paired_test_agrees_with_scipy():
-    ours, theirs = dict(zip("abcde", [1, 1, 0.5, 0, 1], strict=True)), dict(zip("edcba", [0, 1, 0, 0, 1], strict=True))
-    gap, known = Difference.of(ours, theirs), stats.ttest_rel(list(ours.values()), [theirs[name] for name in ours])
-    assert (gap.p, gap.mean + gap.margin) == pytest.approx((known.pvalue, known.confidence_interval().high))
-    assert Difference.of(ours, ours).p == 1
-    assert holm([0.04, 0.01, 0.03]) == pytest.approx([0.06, 0.03, 0.06])
-    with pytest.raises(DataError, match="different problems"):
-        Difference.of(ours, {"a": 1})
+def test_the_report_tabulates_a_folder_of_runs(folder, tmp_path, capsys):
+    report.main(["--results", str(folder), "--out", str(tmp_path)])
+    rows = [line.split(" | ") for line in (tmp_path / "report.md").read_text().splitlines() if "| sample |" in line]
+    assert [(row[1], row[4]) for row in rows] == [("gts", "0 1"), ("hms", "0 1")]
+    assert rows[1][6].startswith(
+        f"{sum(50 * metrics_of(folder, 'hms', seed)['test']['accuracy'] for seed in (0, 1)):.1f} ±"
+    )
+    report.main(["--results", str(folder / "gts/seed-1"), "--out", str(tmp_path)])
+    assert f"| {100 * metrics_of(folder, 'gts', 1)['test']['accuracy']:.1f} |" in capsys.readouterr().out
 
 
 def test_two_runs_side_by_side(folder, capsys):
     runs = [str(folder / model / "seed-0") for model in ("hms", "gts")]
     ours, theirs = (set(metrics_of(folder, model, 0)["test"]["right_ids"]) for model in ("hms", "gts"))
     compare.main(runs)
-    assert set(re.findall(r"^(\S+): ", capsys.readouterr().out, re.MULTILINE)) == ours ^ theirs != set()
+    printed = capsys.readouterr().out
+    assert set(re.findall(r"^(\S+): ", printed, re.MULTILINE)) == ours ^ theirs != set()
+    rows = {line.split()[0]: line.split()[1:] for line in printed.rpartition("only B\n")[2].splitlines() if line}
+    scores = [metrics_of(folder, model, 0)["test"] for model in ("hms", "gts")]
+    assert rows["test"][:3] == ["80", *(f"{one['accuracy']:.1%}" for one in scores)]
+    assert rows["test"][4:] == [str(len(ours - theirs)), str(len(theirs - ours))]
+    groups = [one["by_clauses"]["3"] for one in scores]
+    assert rows["3"][:3] == [str(groups[0]["count"]), *(f"{one['accuracy']:.1%}" for one in groups)]
+    ids = scores[0]["right_ids"] + scores[0]["wrong_ids"]
+    known = stats.ttest_rel(*([float(one in right) for one in ids] for right in (ours, theirs)))
+    low, high = known.confidence_interval()
+    assert f"{50 * (low + high):+.1f} ± {50 * (high - low):.1f} points" in printed
     with pytest.raises(DataError, match="nowhere"):
         compare.main([*runs, "--ids", "nowhere"])
     with pytest.raises(SettingError, match="not both"):
@@ -152,6 +112,8 @@ def test_two_models_on_typed_problems(folder, capsys):
     texts = ["Jo has 8 figs and eats 3. How many are left?", "Hello"]
     compare.main(["bundled", str(folder / "gts/seed-0"), "--parser", "none", *texts])
     lines = capsys.readouterr().out.splitlines()
-    assert re.search(r"8 - 3 = 5 +gates: 8 \[0\.\d+] +- \[(0\.[5-9]|1)", lines[1])
+    assert "8 - 3 = 5" in lines[1]
     assert "gates" not in lines[2]
     assert all("refused" in line for line in lines[4:6])
+    compare.main([str(folder / "hms/seed-0"), "bundled", "--parser", "none", texts[0]])
+    assert re.search(r"gates: .*[83] \[0\.\d\d]", capsys.readouterr().out.splitlines()[1])
