@@ -26,7 +26,7 @@ _ASKS_FOR_ROUNDING = re.compile(r"(?i)[约估]|保留|精确到|\b(?:about|appro
 _ASKS_FOR_RATIO = re.compile(r"(?i)\bratio\b|的比|之比|比是|比例尺")
 _RATIO = re.compile(r"\s*(\d{1,9}) ?[:：∶比] ?([1-9]\d{0,8})\s*")
 _LETTER = re.compile(
-    r"(?i)\s*(?:(?:答案?是?|选|ans(?:wer)?(?: is)?|option|choice) ?:? ?)*[(\[]?([a-k])"
+    r"(?i)\s*(?:(?:答案?是?|选|ans(?:wer)?(?: is)?|option|choice) ?:? ?){0,2}[(\[]?([a-k])"
     r"(?:[)\].:、]+ ?(?!m\b)(.*)|(?-i:(?<=[A-K])) (.*)|。?\s*)",
     re.DOTALL,
 )

@@ -92,3 +92,7 @@ def test_verdicts(solution, verdicts):
 )
 def test_a_separator_never_agrees_both_ways(key, mark, as_decimal, as_thousands):
     assert [check_key(solved(exact), key, mark).verdict for exact in ("62", "62000")] == [as_decimal, as_thousands]
+
+
+def test_a_key_of_one_word_repeated_has_no_number():
+    assert check_key(solved("8", choice="C"), "答答 " * 60).verdict == "cannot compare"
