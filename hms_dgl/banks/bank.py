@@ -19,7 +19,7 @@ from hms_dgl.banks.grids import TITLE_ROWS, Grid, header_of
 from hms_dgl.errors import DataError
 from hms_dgl.expressions.key_notation import Mark, decimal_mark
 from hms_dgl.problems.records import Record, joined_question, unmasked
-from hms_dgl.storage import reading_text
+from hms_dgl.text.decoding import reading_text
 from hms_dgl.text.reasons import Reason
 
 if TYPE_CHECKING:

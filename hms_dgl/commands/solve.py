@@ -10,7 +10,7 @@ from typing import get_args
 from hms_dgl.commands.loading import load_solver
 from hms_dgl.errors import SettingError, TextError
 from hms_dgl.solving.solution import Status
-from hms_dgl.storage import reading_text
+from hms_dgl.text.decoding import reading_text
 from hms_dgl.text.phrases import guess_language
 from hms_dgl.text.typed import MAX_CHARACTERS
 

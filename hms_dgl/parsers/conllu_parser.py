@@ -9,7 +9,8 @@ from conllu.exceptions import ParseException
 
 from hms_dgl.errors import ParserError
 from hms_dgl.parsers.trees import UNLABELLED, Parser, Tree
-from hms_dgl.storage import reading_text, sha256_of
+from hms_dgl.storage import sha256_of
+from hms_dgl.text.decoding import reading_text
 from hms_dgl.text.problem import Clause
 
 # CoreNLP writes brackets by their Penn Treebank names.

@@ -9,7 +9,7 @@ from pathlib import Path
 from hms_dgl.errors import DataError, TextError
 from hms_dgl.mathematics.alphabet import MAX_ANSWER, MAX_QUESTION, check_text
 from hms_dgl.mathematics.questions import Pair
-from hms_dgl.storage import reading_text
+from hms_dgl.text.decoding import reading_text
 
 _DIFFICULTIES = ("train-easy", "train-medium", "train-hard")
 
