@@ -2,11 +2,11 @@
 
 import argparse
 import platform
-import sys
 from collections.abc import Callable
 from functools import partial
 
-from hms_dgl.errors import HmsError, ParserError
+from hms_dgl.errors import HmsError, ParserError, SettingError
+from hms_dgl.installation import missing_for_training, require_training
 from hms_dgl.text.problem import LANGUAGE_NAMES, Language
 
 _PROBLEMS: dict[Language, str] = {
@@ -17,7 +17,7 @@ _ANSWER = 5
 
 
 def run(_: argparse.Namespace) -> None:
-    needed = {"Python": _python, "torch": _torch, "DGL": _dgl, "device": _device}
+    needed = {"Python": platform.python_version, "ONNX Runtime": _onnx_runtime}
     needed |= {f"{name} model": partial(_solve, language, "none") for language, name in LANGUAGE_NAMES.items()}
     broken = [label for label, check in needed.items() if not _report(label, check, "BROKEN")]
     if broken:
@@ -25,13 +25,17 @@ def run(_: argparse.Namespace) -> None:
     for parser, title in (("spacy", "spaCy"), ("stanza", "Stanza")):
         for language, name in LANGUAGE_NAMES.items():
             _report(f"{title}, {name}", partial(_solve, language, parser), "absent")
+    training = {"training": _training, "torch": _torch, "DGL": _dgl, "device": _device}
+    trains = all(_report(label, check, "absent") for label, check in training.items())
     print("The solver works. It needs no parser; one adds dependency arcs, and training wants one.")
+    if not trains and not missing_for_training():
+        raise HmsError("training is installed, but cannot run")
 
 
 def _report(label: str, check: Callable[[], str], failure: str) -> bool:
     try:
         verdict, detail = "ok", check()
-    except ParserError as error:
+    except (ParserError, SettingError) as error:
         verdict, detail = failure, str(error)
     except Exception as error:  # a broken library may raise anything, and saying so is this command's job
         verdict, detail = "BROKEN", f"{str(error).partition(chr(10))[0]}. Install hms-dgl again, in a new environment."
@@ -39,10 +43,15 @@ def _report(label: str, check: Callable[[], str], failure: str) -> bool:
     return verdict == "ok"
 
 
-def _python() -> str:
-    if sys.version_info[:2] not in ((3, 11), (3, 12)):
-        raise HmsError(f"DGL has no build for Python {platform.python_version()}: use 3.11 or 3.12")
-    return platform.python_version()
+def _onnx_runtime() -> str:
+    import onnxruntime
+
+    return str(onnxruntime.__version__)
+
+
+def _training() -> str:
+    require_training("it")
+    return "its libraries are installed"
 
 
 def _torch() -> str:

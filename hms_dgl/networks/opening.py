@@ -3,6 +3,7 @@
 from importlib import import_module
 from pathlib import Path
 
+from hms_dgl.installation import require_training
 from hms_dgl.networks.graphs import read_graphs
 from hms_dgl.networks.protocols import Network, Writer
 from hms_dgl.networks.stored import Origin, StoredModel
@@ -15,5 +16,6 @@ def open_model(folder: Path, trusted: str = "") -> tuple[Network | Writer, Origi
         from hms_dgl.networks.exported import ExportedHms
 
         return ExportedHms(folder, stored, graphs), stored.origin
+    require_training(f"{folder} was not exported, so it")
     learner, origin = import_module("hms_dgl.models.saving").load_learner(folder, trusted)
     return learner.served(), origin
