@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+from experiments.speed.against import time_against
 from experiments.speed.throughput import Effort
 from experiments.tasks import task_of
 from experiments.training.hardware import Hardware, has_bfloat16
@@ -12,7 +13,7 @@ from hms_dgl.errors import run_command
 from preprocess.mathematics.selection import Selection
 from preprocess.options import DataOptions
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def main(words: list[str] | None = None) -> None:
@@ -24,14 +25,19 @@ def main(words: list[str] | None = None) -> None:
     command.add_argument(
         "--model", type=Path, metavar="DIR", help="search with this model, not with the one that the benchmark trains"
     )
+    command.add_argument("--against", type=Path, metavar="DIR", help="time a default run here and in that checkout")
+    command.add_argument("--against-cache", type=Path, metavar="DIR", help="that checkout's --cache-dir")
     command.add_argument("--quick", action="store_true", help="a few steps only, to see that it runs")
     DataOptions.add_arguments(command)
     Selection.add_arguments(command)
     Hardware.add_arguments(command)
     arguments = command.parse_args(words)
     effort, choices = Effort(1, 1, 0, 16) if arguments.quick else Effort(), _precisions(arguments)
-    figures = task_of(arguments.dataset).benchmark(arguments, choices, effort)
-    figures = {"format_version": FORMAT_VERSION, "hardware": choices["float32"].describe(), **figures}
+    if arguments.against:
+        figures = time_against(arguments, effort)
+    else:
+        figures = task_of(arguments.dataset).benchmark(arguments, choices, effort)
+    figures = {"format_version": FORMAT_VERSION, "hardware": [*choices.values()][-1].describe(), **figures}
     print(json.dumps(figures, indent=1) if arguments.json else _table(figures))
 
 

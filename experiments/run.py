@@ -101,7 +101,8 @@ def _heading(config: RunConfig, hardware: Hardware, world: World, folder: RunFol
         "run": f"{config.model} on {config.dataset}, seed {config.seed}, in {folder.path}",
         "preset": f"{config.preset}, which differs from the paper in {config.departures()}",
         "parser": config.parser + f" ({config.parser_version})" * bool(config.parser_version),
-        "device": f"{machine['device']}; threads: {machine['threads']}; processes: {world.size}",
+        "device": f"{machine['device']}; threads: {machine['threads']}"
+        + f"; processes: {world.size}" * (world.size > 1),
         "precision": machine["precision"],
         "kernels": machine["kernels"],
     }

@@ -18,6 +18,7 @@ import psutil
 from experiments.recipes.presets import resolve
 from experiments.speed.timing import seconds
 from experiments.training.hardware import Hardware
+from experiments.training.memory import joint_memory_mb
 from experiments.training.trainer import Trainer
 from experiments.training.world import World
 from experiments.word_problems.task import WordProblems, new_model
@@ -60,8 +61,7 @@ def _stages(arguments: argparse.Namespace, copies: int) -> dict[str, float]:
         model = new_model("hms", model_settings, corpora[0], 0, Path(folder))
         task = WordProblems(model, corpora[0], corpora[0].select(np.arange(1)), settings)
         trainer = Trainer(model, task, settings, 0, hardware, World())
-        for _ in trainer.steps(trainer.plan(0), 0):
-            pass
+        trainer.on_all_cores(lambda _: sum(trainer.steps(trainer.plan(0), 0)))
 
     with tempfile.TemporaryDirectory(dir=options.cache_dir) as folder:
         figures = {"problems": len(records), "preprocessing_seconds": seconds(load, hardware.device)}
@@ -76,15 +76,15 @@ def _stages(arguments: argparse.Namespace, copies: int) -> dict[str, float]:
 
 
 def _measure(arguments: argparse.Namespace, copies: int) -> dict[str, float]:
-    """In a fresh process. Memory is the greatest sum over it and its parsing processes, sampled twice a second."""
-    peak, finished = 0, threading.Event()
+    """In a fresh process. Memory is the greatest sum over it and its workers, sampled twice a second."""
+    peak, finished = 0.0, threading.Event()
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
         result = process.submit(_stages, arguments, copies)
         result.add_done_callback(lambda _: finished.set())
         while not finished.wait(0.5):
             with suppress(psutil.NoSuchProcess):
-                peak = max(peak, sum(child.memory_info().rss for child in psutil.Process().children(recursive=True)))
-        return result.result() | {"peak_memory_mb": peak / 2**20}
+                peak = max(peak, joint_memory_mb(psutil.Process().children(recursive=True)))
+        return result.result() | {"peak_memory_mb": peak}
 
 
 def main(words: list[str] | None = None) -> None:

@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 
 def in_parallel(work: Callable[[Part], Result], parts: Sequence[Part], workers: int) -> Iterator[Result]:
     """In order. Even one worker is a process of its own, so that its memory is given back before training."""
-    pool = ProcessPoolExecutor(min(workers, len(parts)), multiprocessing.get_context("spawn"), _start_worker)
+    pool = ProcessPoolExecutor(min(workers, len(parts)), multiprocessing.get_context("spawn"), start_worker)
     try:
         yield from pool.map(work, parts)
     except BrokenProcessPool as error:
@@ -27,7 +27,7 @@ def in_parallel(work: Callable[[Part], Result], parts: Sequence[Part], workers: 
         pool.shutdown(cancel_futures=True)
 
 
-def _start_worker() -> None:
+def start_worker() -> None:
     def exit_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()

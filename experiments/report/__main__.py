@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from experiments.report import banks, mathematics, paper, presets, runs
+from experiments.report import banks, mathematics, paper, presets, runs, speed
 from experiments.report.markdown import filled
 from experiments.report.results import Results
 from hms_dgl.errors import DataError, SettingError, run_command
@@ -34,6 +34,8 @@ TABLES: dict[str, tuple[str, Callable[[Results], str]]] = {
     "modules": ("The Mathematics Dataset", mathematics.by_module),
     "operands": ("The TP-Transformer by the operands' length, with the questions", mathematics.by_operand_length),
     "transformers": ("The transformers' runs", mathematics.costs),
+    "training-speed": ("Training against the machine's limit", speed.against_the_limit),
+    "training-against": ("Training against the last release", speed.against_a_checkout),
 }
 
 

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from itertools import chain, count, islice
 from typing import Any
 
-import numpy as np
 import torch
 
-from experiments.speed.timing import product_rates, seconds, spread, useful_gflop
+from experiments.speed.timing import product_rate, seconds, spread, useful_gflop
 from experiments.training.batching import loaded
 from experiments.training.hardware import Hardware
 from experiments.training.settings import TrainingSettings
@@ -19,8 +18,8 @@ from hms_dgl.models.learner import Learner
 @dataclass(frozen=True)
 class Effort:
     rounds: int = 5
-    steps: int = 4  # in a round
-    warm_up: int = 30  # steps, in which oneDNN compiles most of its kernels
+    steps: int = 6  # in a round
+    warm_up: int = 60  # steps, in which oneDNN compiles most of its kernels
     searched: int = 1000
 
 
@@ -31,26 +30,28 @@ def time_training(
     device = hardware.device
     trainer = Trainer(model, task, settings, 0, hardware, World())
     plans = chain.from_iterable(map(trainer.plan, count()))
-    list(trainer.steps(list(islice(plans, effort.warm_up)), 0))
-    rounds = []
-    for first in range(effort.warm_up, effort.warm_up + effort.rounds * effort.steps, effort.steps):
+
+    def timed_round(world: World, first: int) -> dict[str, float]:
+        """The limit is the sum of what the run's processes reach at the same time."""
         plan = list(islice(plans, effort.steps))
-        before = product_rates(hardware.arithmetic.dtype, device)
-        taken = seconds(lambda: list(trainer.steps(plan, first)), device)  # noqa: B023
-        limit, fastest = np.mean([before, product_rates(hardware.arithmetic.dtype, device)], axis=0).tolist()
+        before = world.total(product_rate(hardware.arithmetic.dtype, device))
+        taken = seconds(lambda: list(trainer.steps(plan, first)), device)
+        limit = max(before, world.total(product_rate(hardware.arithmetic.dtype, device)))
         with torch.no_grad(), hardware.arithmetic.forward_pass():
-            work, problems = useful_gflop(model, loaded(task.batch, plan, device)), sum(map(len, plan))
-        rounds.append(
-            {
-                "problems_per_second": problems / taken,
-                "gflop_per_problem": work / problems,
-                "limit_gflops": limit,
-                "fraction_of_limit": work / taken / limit,
-                "fastest_product_gflops": fastest,
-                "fraction_of_fastest_product": work / taken / fastest,
-            }
-        )
-    return summary(rounds)
+            shares = [share for examples in plan if len(share := world.own_share(examples))]
+            work, problems = world.total(useful_gflop(model, loaded(task.batch, shares, device))), sum(map(len, plan))
+        return {
+            "problems_per_second": problems / taken,
+            "gflop_per_problem": work / problems,
+            "limit_gflops": limit,
+            "fraction_of_limit": work / taken / limit,
+        }
+
+    def rounds(world: World) -> list[dict[str, float]]:
+        list(trainer.steps(list(islice(plans, effort.warm_up)), 0))
+        return [timed_round(world, effort.warm_up + number * effort.steps) for number in range(effort.rounds)]
+
+    return summary(trainer.on_all_cores(rounds))
 
 
 def summary(rounds: list[dict[str, float]]) -> dict[str, Any]:

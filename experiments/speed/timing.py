@@ -3,10 +3,11 @@
 import statistics
 import time
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import nn
 
 from hms_dgl.ops.gru import BiGru
 from hms_dgl.ops.linear import Linear
@@ -28,15 +29,12 @@ def spread(values: Sequence[float]) -> dict[str, float]:
     return {"median": statistics.median(values), "min": min(values), "max": max(values)}
 
 
-def product_rates(dtype: torch.dtype, device: torch.device) -> tuple[float, float]:
-    """GFLOP/s of a 512 x 512 by 512 x 1024 product: by torch's `@`, and by the faster of that and our own route."""
+def product_rate(dtype: torch.dtype, device: torch.device) -> float:
+    """GFLOP/s of a 512 x 512 by 512 x 1024 product, the best of torch's route and ours, in either layout."""
     left, right = (torch.randn(512, width, device=device).to(dtype) for width in (512, 1024))
-
-    def rate(multiply: Callable[[], Tensor]) -> float:
-        return 2 * 512 * 512 * 1024 / 1e9 / statistics.median(seconds(multiply, device) for _ in range(30))
-
-    plain = rate(lambda: left @ right)
-    return plain, max(plain, rate(lambda: product(left, right.T)))
+    layouts = right, right.T.contiguous().T
+    ways = [partial(torch.mm, left, one) for one in layouts] + [partial(product, left, one.T) for one in layouts]
+    return 2 * 512 * 512 * 1024 / 1e9 / min(statistics.median(seconds(way, device) for _ in range(9)) for way in ways)
 
 
 def useful_gflop(model: nn.Module, batches: Iterable[Any]) -> float:

@@ -27,17 +27,14 @@ class Hardware:
         group.add_argument("--device", default="auto", help="auto, cpu, cuda or cuda:N")
         group.add_argument("--precision", choices=["auto", "float32", "bfloat16"], default="auto")
         group.add_argument("--kernels", choices=["auto", "dgl", "torch"], default="auto", help="what passes messages")
-        group.add_argument("--threads", type=positive, help="for each process; by default its share of the cores")
+        group.add_argument("--threads", type=positive, help="cores to use; by default all, or under torchrun a share")
 
     @classmethod
     def from_arguments(cls, arguments: argparse.Namespace) -> "Hardware":
         """Choose, and set this process up for the choice."""
         hardware = cls.choose(arguments.device, arguments.precision, arguments.kernels)
-        if arguments.threads:
-            torch.set_num_threads(arguments.threads)
-        elif "LOCAL_WORLD_SIZE" in os.environ:  # torchrun would leave each process one thread
-            torch.set_num_threads(max(1, core_count() // int(os.environ["LOCAL_WORLD_SIZE"])))
-        dgl.utils.set_num_threads(torch.get_num_threads())
+        launched = int(os.environ.get("LOCAL_WORLD_SIZE", 0))  # torchrun would leave each process one thread
+        use_threads(arguments.threads or (max(1, core_count() // launched) if launched else torch.get_num_threads()))
         if hardware.device.type == "cuda":
             torch.cuda.set_device(hardware.device)
         keep_freed_memory()
@@ -69,6 +66,11 @@ class Hardware:
 
     def usage(self, processes: int) -> dict[str, Any]:
         return self.describe() | {"processes": processes, "peak_memory_mb": round(peak_memory_mb())}
+
+
+def use_threads(count: int) -> None:
+    torch.set_num_threads(count)
+    dgl.utils.set_num_threads(count)
 
 
 def has_bfloat16(device: torch.device) -> bool:

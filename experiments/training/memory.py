@@ -5,10 +5,14 @@ import gc
 import platform
 import resource
 import sys
+from collections.abc import Iterable
 from functools import cache
+
+import psutil
 
 _TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # mallopt's names for them
 _MOST_KEPT = 768 << 20  # bytes
+_held_by_forks = [0.0]
 
 
 class _HeapFacts(ctypes.Structure):
@@ -42,11 +46,27 @@ def return_freed_memory() -> None:
         libc.malloc_trim(0)
 
 
+def private_memory_mb() -> float:
+    """What this process shares with no other."""
+    return float(psutil.Process().memory_full_info().uss / 2**20)
+
+
+def joint_memory_mb(processes: Iterable[psutil.Process]) -> float:
+    """What they share counts once, where the system can tell."""
+    held = (process.memory_full_info() for process in processes)
+    return float(sum(getattr(one, "pss", one.rss) for one in held) / 2**20)
+
+
+def note_forks(megabytes: float) -> None:
+    _held_by_forks.append(megabytes)
+
+
 def peak_memory_mb(usage: resource.struct_rusage | None = None) -> float:
-    """The greatest resident size, by default this process's. Linux gives it in KB and macOS in bytes."""
-    return (usage or resource.getrusage(resource.RUSAGE_SELF)).ru_maxrss / (
-        2**20 if sys.platform == "darwin" else 2**10
-    )
+    """The greatest resident size: by default this process's, with what its forks held as they ended."""
+    unit = 2**20 if sys.platform == "darwin" else 2**10
+    if usage:
+        return usage.ru_maxrss / unit
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit + max(_held_by_forks)
 
 
 @cache

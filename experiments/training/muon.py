@@ -34,14 +34,14 @@ class Muon(torch.optim.Optimizer):
 
     def _update(self, weights: list[Any], height: int, rate: float, decay: float) -> None:
         """All the blocks of one height are whitened together, since each alone is too small to be worth a call."""
+        updates, grams = [], []
         for weight in weights:
             if not self.state[weight]:
                 self.state[weight]["momentum"] = torch.zeros_like(weight)
-        momenta, gradients = [self.state[weight]["momentum"] for weight in weights], [one.grad for one in weights]
-        torch._foreach_lerp_(momenta, gradients, 1 - _MOMENTUM)
-        torch._foreach_lerp_(gradients, momenta, _MOMENTUM)
-        updates = [gradient.reshape(-1, height, gradient.shape[-1]) for gradient in gradients]
-        factors = whitening(torch.cat([blocks @ blocks.mT for blocks in updates])).split(list(map(len, updates)))
+            momentum = self.state[weight]["momentum"].lerp_(weight.grad, 1 - _MOMENTUM)
+            updates.append(blocks := weight.grad.lerp_(momentum, _MOMENTUM).reshape(-1, height, weight.shape[-1]))
+            grams.append(blocks @ blocks.mT)
+        factors = whitening(torch.cat(grams)).split(list(map(len, updates)))
         for weight, factor, update in zip(weights, factors, updates, strict=True):
             weight.view(update.shape).baddbmm_(factor, update, beta=decay, alpha=-rate)
 

@@ -5,7 +5,10 @@ from torch import Tensor
 
 from experiments.training.muon import Muon
 from experiments.training.settings import TrainingSettings
+from experiments.training.world import World
 from hms_dgl.models.learner import Learner
+
+_ALONE = World()
 
 
 class Optimiser:
@@ -34,26 +37,31 @@ class Optimiser:
         left = 1 - step / (self._steps_per_epoch * settings.epochs)
         return warmed * min(1, left / settings.decay_share)
 
-    def update(self, step: int) -> None:
+    def update(self, step: int, world: World = _ALONE) -> None:
         """Use up the gradients. `step` counts from the start of training."""
-        if self._settings.clip:
-            torch.nn.utils.clip_grad_norm_(self._weights.values(), self._settings.clip, foreach=True)
-        if self._settings.l2:
-            for weight in self._weights.values():
-                if weight.grad is not None:
-                    weight.grad.add_(weight.detach(), alpha=self._settings.l2)
-        for part in self._parts:
-            part.param_groups[0]["lr"] = part.defaults["lr"] * self.rate_factor(step)
-            part.step()
-            part.zero_grad()
+        with world.updating(list(self._weights.values())):
+            own = [(weight, weight.grad) for weight in self._weights.values() if weight.grad is not None]
+            if self._settings.clip:
+                norms = [gradient.norm() for _, gradient in own]
+                norm = world.whole_norm(torch.stack(norms or [torch.zeros(())]).norm())
+                factor = (self._settings.clip / (norm + 1e-6)).clamp(max=1)
+                for _, gradient in own:
+                    gradient.mul_(factor)
+            for weight, gradient in own if self._settings.l2 else ():
+                gradient.add_(weight.detach(), alpha=self._settings.l2)
+            for part in self._parts:
+                part.param_groups[0]["lr"] = part.defaults["lr"] * self.rate_factor(step)
+                part.step()
+                part.zero_grad()
 
-    def tensors(self) -> dict[str, Tensor]:
-        return {
-            f"{name}/{key}": value
+    def tensors(self, world: World = _ALONE) -> dict[str, Tensor]:
+        states = {
+            weight: {f"{name}/{key}": value for key, value in part.state[weight].items()}
             for part in self._parts
             for name, weight in self._weights.items()
-            for key, value in part.state.get(weight, {}).items()
+            if weight in part.state
         }
+        return world.whole_state(states)
 
     def restore(self, tensors: dict[str, Tensor]) -> None:
         owners = {id(weight): part for part in self._parts for weight in part.param_groups[0]["params"]}

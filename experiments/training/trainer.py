@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 import torch
@@ -16,6 +16,7 @@ from torch import Tensor
 from tqdm import tqdm
 
 from experiments.training.batching import drawn_by_weight, loaded, shuffled_batches
+from experiments.training.forks import in_forks, process_count
 from experiments.training.hardware import Hardware
 from experiments.training.memory import limit_kept_memory
 from experiments.training.optimiser import Optimiser
@@ -25,6 +26,9 @@ from experiments.training.world import World
 from hms_dgl.errors import SettingError
 from hms_dgl.models.learner import Learner
 from hms_dgl.problems.indices import Indices
+
+Result = TypeVar("Result")
+Watch = Callable[[World], float]
 
 _STEPS_BETWEEN_CHECKS = 50  # reading the loss makes the host wait for an accelerator
 
@@ -53,14 +57,37 @@ class Trainer:
         self._steps_per_epoch = settings.epoch_steps or self._steps_per_pass
         self._batches_of_pass = lru_cache(maxsize=1)(self._shuffled)
         self._optimiser = Optimiser(model, settings, self._steps_per_epoch)
-        self._synchronised = world.synchronised(model)
+        world.start_alike(model)
+        steps = settings.epochs * self._steps_per_epoch
+        self.processes = process_count(hardware.device, settings.batch_size, steps) if world.size == 1 else 1
 
-    def fit(self, resume_path: Path, label: str = "Training", watch: Callable[[], float] | None = None) -> list[Epoch]:
+    def fit(self, resume_path: Path, label: str = "Training", watch: Watch | None = None) -> list[Epoch]:
         """Train to the last epoch, and leave the model with the weights that did best on validation data.
 
         `watch` gives a score that is only recorded.
         """
-        point, epochs, world = self._resume(resume_path), self._settings.epochs, self._world
+        point = self._resume(resume_path)
+        if self.processes > 1:
+            self._world.say(f"{self.processes} processes share each batch")
+        self.on_all_cores(lambda _: self._epochs(point, resume_path, label, watch))
+        self._model.load_state_dict(point.best_weights)
+        return point.history
+
+    def on_all_cores(self, work: Callable[[World], Result]) -> Result:
+        """Within `work`, the processes take their `steps` together. The optimiser's state ends with it."""
+
+        def within(world: World) -> Result:
+            self._world = world
+            return work(world)
+
+        outer = self._world
+        try:
+            return in_forks(within, self._model, self.processes) if self.processes > 1 else work(outer)
+        finally:
+            self._world = outer
+
+    def _epochs(self, point: ResumePoint, resume_path: Path, label: str, watch: Watch | None) -> None:
+        epochs, world = self._settings.epochs, self._world
         with tqdm(
             desc=label,
             total=epochs * self._steps_per_epoch,
@@ -74,15 +101,13 @@ class Trainer:
         ) as progress:
             for epoch in range(len(point.history), epochs):
                 result = self._epoch(epoch, progress)
-                point.history.append(replace(result, test=watch()) if watch else result)
-                point.weights, point.optimiser = self._model.state_dict(), self._optimiser.tensors()
+                point.history.append(replace(result, test=watch(world)) if watch else result)
+                point.weights, point.optimiser = self._model.state_dict(), self._optimiser.tensors(world)
                 if best_epoch(point.history) == epoch + 1:
                     point.best_weights = {name: value.to("cpu", copy=True) for name, value in point.weights.items()}
                 if world.writes:
                     point.save(resume_path)
                     _announce(f"epoch {epoch + 1}/{epochs}: {result}", progress)
-        self._model.load_state_dict(point.best_weights)
-        return point.history
 
     def plan(self, epoch: int) -> list[Indices]:
         steps = range(epoch * self._steps_per_epoch, (epoch + 1) * self._steps_per_epoch)
@@ -104,10 +129,9 @@ class Trainer:
         taken = [share if len(share) else examples[:1] for share, examples in zip(shares, plan, strict=True)]
         for index, batch in enumerate(loaded(self._task.batch, taken, self._hardware.device)):
             with self._hardware.arithmetic.forward_pass():
-                loss = self._synchronised(batch).sum() * bool(len(shares[index]))
-            # DistributedDataParallel averages over processes, and we want the mean over examples.
-            (loss * (self._world.size / len(plan[index]))).backward()
-            self._optimiser.update(first_step + index)
+                loss = self._model(batch).sum() * bool(len(shares[index]))
+            (loss / len(plan[index])).backward()
+            self._optimiser.update(first_step + index, self._world)
             limit_kept_memory()
             yield loss.detach()
 

@@ -110,7 +110,6 @@ def time_hms(
         "dataset": dataset,
         "parser": data.parser.name,
         "train_fraction_of_limit": paper["fraction_of_limit"]["median"],
-        "train_fraction_of_fastest_product": paper["fraction_of_fastest_product"]["median"],
         "train_over_reference": paper["problems_per_second"]["median"] / reference["problems_per_second"]["median"],
         "search_over_forward": parts["search_float32"]["search_over_forward"]["median"],
         "peak_memory_mb": peak_memory_mb(),

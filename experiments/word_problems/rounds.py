@@ -89,7 +89,7 @@ class Rounds:
         task = WordProblems(self.model, training, self.validation, settings)
         self.world.say(f"{len(task.lengths):,} of {len(training):,} training problems can be used")
         trainer = Trainer(self.model, task, settings, self.seed + 1000 * number, self.hardware, self.world)
-        watch = partial(accuracy_on, self.watched, self.model, self.hardware, self.world) if self.watched else None
+        watch = partial(accuracy_on, self.watched, self.model, self.hardware) if self.watched else None
         return trainer.fit(folder / f"resume{f'-{number}' * bool(number)}.safetensors", label, watch)
 
     def _attempt(self, recovery: Recovery) -> list[Recovered]:

@@ -70,7 +70,7 @@ class Decoder(nn.Module):
                 score.key(self.dropout(keys[edges.sources])),
                 torch.arange(len(edges.sources), device=keys.device),
             )
-            edges = replace(edges, sources=own, by_source=own, source_starts=own)
+            edges = replace(edges, sources=own, source_count=len(own))
         scores: Tensor = score(edges, query, keys)
         return scores
 

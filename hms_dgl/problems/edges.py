@@ -14,14 +14,11 @@ class Edges:
     sources: Array  # (edges,)
     targets: Array  # (edges,)
     starts: Array  # (targets,) each target's first edge
-    # The same edges in order of their source, for the backward pass.
-    by_source: Array  # (edges,)
-    source_starts: Array  # (sources,)
+    source_count: int
 
     @classmethod
     def of(cls, sources: Indices, in_degrees: Indices, source_count: int) -> "Edges":
-        backwards = sources.argsort(kind="stable"), starts_of(np.bincount(sources, minlength=source_count))
-        return cls(sources, owners(in_degrees), starts_of(in_degrees), *backwards)
+        return cls(sources, owners(in_degrees), starts_of(in_degrees), source_count)
 
     @classmethod
     def from_runs(cls, runs: Runs, chosen: Indices) -> "Edges":
@@ -32,10 +29,6 @@ class Edges:
     def from_pairs(cls, sources: Indices, targets: Indices, source_count: int, target_count: int) -> "Edges":
         order = np.argsort(targets, kind="stable")
         return cls.of(sources[order], np.bincount(targets, minlength=target_count), source_count)
-
-    @property
-    def source_count(self) -> int:
-        return len(self.source_starts)
 
     @property
     def target_count(self) -> int:

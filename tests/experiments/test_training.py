@@ -92,7 +92,7 @@ def test_whitening_stays_bounded_while_a_dead_blocks_momentum_fades():
 
 def test_the_paper_preset_is_the_papers():
     model, training = resolve("hms", "paper", {}, training_size=100)
-    assert (model.hidden, model.embedding, model.layers, model.dropout, model.beam) == (512, 128, 1, 0.5, 5)
+    assert (model.hidden, model.embedding, model.layers, model.dropout, model.beam) == (512, 128, 2, 0.5, 5)
     assert (training.epochs, training.batch_size, training.learning_rate, training.halve_every) == (80, 64, 0.001, 20)
     assert differences_from_paper(*resolve("hms-no-pointer", "paper", {"epochs": "3"})) == {
         "pointer": False,
