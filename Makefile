@@ -26,7 +26,7 @@ install: .venv/installed
 
 .venv/installed: requirements.txt setup.cfg
 	@"$(PYTHON)" -c '$(SUPPORTED)' 2>/dev/null || { \
-	  echo "error: this needs Python 3.11 or 3.12 with its venv module, as DGL has no build for 3.13." \
+	  echo "error: training needs Python 3.11 or 3.12 with its venv module, as DGL has no build for 3.13." \
 	       "Install one, or name it: make PYTHON=/path/to/python3.11" >&2; exit 1; }
 	"$(PYTHON)" -m venv .venv
 	$(BIN)/python -m pip install --quiet --no-compile --requirement requirements.txt

@@ -10,7 +10,9 @@ from hms_dgl.solving.defaults import BUNDLED
 
 
 def main(words: list[str] | None = None) -> None:
-    command = argparse.ArgumentParser(prog="python -m experiments.bundle", description="Copy a run's model in float16.")
+    command = argparse.ArgumentParser(
+        prog="python -m experiments.bundle", description="Copy a run's model in float16, with its ONNX graphs."
+    )
     command.add_argument("folder", type=Path, metavar="RUN", help="a finished run's folder")
     command.add_argument(
         "--out", type=Path, metavar="DIR", help="by default the package's own folder for that language"

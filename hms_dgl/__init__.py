@@ -15,7 +15,7 @@ _HOMES = {"HmsError": "errors", "Solution": "solving.solution", "Solver": "solvi
 
 
 def __getattr__(name: str) -> Any:
-    """Imported on first use, so that `hms --help` does not wait for torch."""
+    """Imported on first use, so that `hms --help` does not wait for the solver."""
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 from hms_dgl.errors import SettingError, run_command
 
-_FOR_TRAINING = ("torch", "dgl", "gensim", "sklearn")
+_FOR_TRAINING = ("torch", "dgl", "gensim", "numba", "sklearn")
 
 
 def missing_for_training() -> list[str]:
@@ -15,7 +15,7 @@ def missing_for_training() -> list[str]:
 def require_training(what: str) -> None:
     if missing := missing_for_training():
         advice = "`pip install .` brings what it needs under Python 3.11 or 3.12, on Linux or an Apple silicon Mac"
-        raise SettingError(f"{what} needs {', '.join(missing)}, and only the solver is installed: {advice}")
+        raise SettingError(f"{what} needs {', '.join(missing)}, which this Python lacks: {advice}")
 
 
 def check_training_command() -> None:

@@ -1,4 +1,4 @@
-"""The solver that the flags name. Importing it takes seconds, so commands first refuse what they can."""
+"""The solver that the flags name. It is imported late, so that commands first refuse what they can."""
 
 import argparse
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""Which model serves, and when it is sure. The command line reads this without importing torch."""
+"""Which model serves, and when it is sure. The command line reads this before it imports the solver."""
 
 import os
 from pathlib import Path

@@ -81,7 +81,7 @@ class Solver:
         return self.solve_many([text])[0]
 
     def solve_many(self, texts: Iterable[str]) -> list[Solution]:
-        """In order, and many times faster than one at a time."""
+        """In order, and several times faster than one at a time."""
         if isinstance(texts, str):
             raise TypeError("solve_many takes a list of texts; for one text, use solve")
         texts = list(texts)
@@ -95,7 +95,8 @@ class Solver:
             return self._solve_batch(texts)
         from concurrent.futures import ThreadPoolExecutor
 
-        with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:
+        # One more than the cores, since a thread often waits for the interpreter.
+        with ThreadPoolExecutor(min(_MOST_THREADS, (os.cpu_count() or 1) + 1)) as pool:
             solved = pool.map(self._solve_batch, ([texts[place] for place in places] for places in batches))
             solutions = dict(zip(chain.from_iterable(batches), chain.from_iterable(solved), strict=True))
         return [solutions[place] for place in range(len(texts))]

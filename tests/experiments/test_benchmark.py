@@ -6,6 +6,7 @@ import pytest
 import torch
 from torch.utils.flop_counter import FlopCounterMode
 
+from experiments import solver_speed
 from experiments.benchmark import main
 from experiments.report.results import Results
 from experiments.report.speed import against_a_checkout, against_the_limit
@@ -48,3 +49,15 @@ def test_copies_vary_their_numbers_and_keep_their_template():
     examples = unparsed([(copy.text, copy.equation) for copy in copies]).examples
     assert len({example.answer for example in examples}) == 3
     assert len({example.template for example in examples}) == 1
+
+
+def test_the_solver_is_measured_beside_another_checkout(capsys, monkeypatch):
+    monkeypatch.setattr(solver_speed, "_BUSY_SECONDS", 0)
+    monkeypatch.setattr(solver_speed, "_COLD_STARTS", 1)
+    solver_speed.main(["--against", str(ROOT), "--rows", "5", "7", "--workbook-rows", "5"])
+    report = json.loads(capsys.readouterr().out)
+    assert report["gain"].keys() == report["ours"].keys() >= {"cold_start_seconds", "one_problem_ms", "csv_seconds"}
+    assert report["gain"]["idle_server_mb"] == pytest.approx(1, abs=0.2)
+    assert report["longer_files"]["7"]["csv_peak_mb"] > 0
+    assert report["busy_server"]["peak_mb"] > 0
+    assert report["workbook"]["rows"] == 5

@@ -175,3 +175,13 @@ def test_what_is_named_and_missing_fails(tmp_path):
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_a_bundled_model_is_small(language):
     assert 1e6 < sum(path.stat().st_size for path in (BUNDLED / language).iterdir()) <= 15e6
+
+
+def test_batches_on_several_threads_keep_their_order(solver):
+    texts = [
+        f"Jo has {count} figs{', all ripe,' * (count % 4)} and eats 3. How many are left?" for count in range(9, 99)
+    ]
+    texts[::7] = ["小雨有8个苹果，吃了3个，还剩多少个？"] * len(texts[::7])
+    solutions = solver.solve_many(texts)
+    assert [one.text for one in solutions] == texts
+    assert [one.expression for one in solutions] == [solver.solve(text).expression for text in texts]
