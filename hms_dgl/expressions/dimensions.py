@@ -13,6 +13,7 @@ from itertools import count, permutations
 from hms_dgl.expressions.leaf_units import QUESTION, LeafUnits
 from hms_dgl.expressions.operators import OPERATORS
 from hms_dgl.expressions.scales import PURE, Scale, Term, converting, joined, product, scale_of, shared
+from hms_dgl.expressions.shares import Shares
 from hms_dgl.expressions.templates import Template, fold, places_of
 from hms_dgl.text.problem import Language, Problem
 from hms_dgl.text.reasons import Reason
@@ -31,6 +32,8 @@ class Measures:
         self._mentions = list(find_mentions(self._outline))
         self._span = question_span(self._outline)
         self._leaves = LeafUnits(problem, self._outline, self._mentions, self._span)
+        named = {*self._leaves.amounts, *(word for word, thing in self._leaves.things.items() if thing)}
+        self._shares = Shares(problem.quantities, self._outline, named)
         self.asked = find_asked(self._outline, self._mentions, self._span)
         self._answers = self._possible_units()
         if self.asked.kind and self.asked == Asked(kind=self.asked.kind) and len(self._answers) == 1:
@@ -43,6 +46,7 @@ class Measures:
     def faults(self, template: Template, value: Fraction) -> tuple[Reason, ...]:
         found = {
             "unit_mismatch": self._leaves.units and (self._mismatches(template) or self._splits_an_amount(template)),
+            "share_as_amount": self._shares.meets_an_amount(template),
             "fractional_count": value.denominator > 1 and self._counts_whole_things(),
             "negative_amount": value < 0 and not self._may_be_negative(),
         }

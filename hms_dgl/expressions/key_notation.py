@@ -11,6 +11,7 @@ Mark = Literal[".", ","]
 _LEAD = re.compile(r"(?i)####|答案?(?:是|为)?[:：]?|\bans(?:wer)?(?: is\b| ?[:：=])")
 _BOXED = re.compile(r"\\boxed\{((?:[^{}]|\{[^{}]*\})*)\}")
 _CALCULATOR = re.compile(r"<<[^<>]*>>")
+_WORKING_AFTER = re.compile(r"(?<=[^\s=+*/×÷x-]) \([\d. ]+(?:[-+*×÷x][\d. ]+)+\)(?=\.?\Z)")  # 62 (34 + 28)
 _STEP_END = re.compile(r"[\n;；，。]|, |\. | and ")
 _NUMERAL = re.compile(r"\d+(?:[.,]\d+)+")
 _AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
@@ -27,7 +28,7 @@ _REPEATING = re.compile(
 
 def conclusions(key: str) -> list[str]:
     """The parts of a worked key that state results, the last of which is its answer."""
-    key = _CALCULATOR.sub("", key)
+    key = _WORKING_AFTER.sub("", _CALCULATOR.sub("", key))
     if boxed := _BOXED.findall(key):
         return boxed
     *before, last = _LEAD.split(key)

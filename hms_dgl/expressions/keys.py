@@ -136,7 +136,7 @@ def _numbers(result: str) -> list[Key]:
     is_chinese = bool(re.search("[\u4e00-\u9fff]", result))
     if is_chinese:  # in a problem 八 counts only before a measure word, and 一 seldom
         result = re.sub(r"\A一(?![十百千万点又半共])", "1", result)
-        result = re.sub(r"(?<=[二两三四五六七八九十零])(?=[。.]?\Z)", "个", result)
+        result = re.sub(r"(?<=[二两三四五六七八九十零])(?<!成.)(?=[。.]?\Z)", "个", result)
     sentence = f"现在是{result}" if is_chinese else f"It is {result}"
     reading = read_typed(sentence, "zh" if is_chinese else "en")
     found = sorted((*reading.problem.quantities, *reading.problem.times), key=lambda one: reading.spans[one.word])

@@ -68,7 +68,7 @@ class Style:
         else:
             cents = 2 if self.form == "money" and self.language == "en" and value.denominator > 1 else 0
             number = self._decimal(shown, self.places or cents)
-        if self.unit and self.form == "money" and self.language == "en" and len(self.unit) == 1:
+        if self.unit == self.currency and self.form == "money" and self.language == "en":
             return f"{'-' * (value < 0)}{self.unit}{number.lstrip('-')}"
         return self.amount(number, self.unit, in_step)
 

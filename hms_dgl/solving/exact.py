@@ -28,7 +28,7 @@ _LETTER = r"(?<![a-z])[a-z](?![a-z])"
 _MEASURE = re.compile(rf"({_N}|1|\(1/2\))({_UNIT})")
 _SCALAR = rf"(?:{_N}|\(1/2\))"
 # Amounts may be added, and multiplied or divided by plain numbers. Anything else changes the unit.
-_TERM = rf"(?:{_SCALAR}\*)?(?:{_MEASURE.pattern})+(?:[*/]{_N})*"
+_TERM = rf"(?:{_SCALAR}\*)?(?:{_MEASURE.pattern})+(?:[*/]{_N}|\*\(1[-+]{_N}\))*"
 _AMOUNTS = re.compile(rf"{_TERM}(?:[-+]{_TERM})*")
 _CAUSES = {
     "division by zero": "division_by_zero",

@@ -87,11 +87,23 @@ def read_sum(text: str) -> Sum | None:
     if two_ways := _TWO_WAYS.search(text):
         found.doubtful = two_ways.span()
     signs = re.sub(" +", " ", words.blank.sub(" ? ", signs)).strip()
+    signs = _with_changes(signs, words, found.numerals)
     for pattern, replacement in _rules(language):
         signs = pattern.sub(replacement, signs)
     found.signs = _units(language).sub(lambda match: _unit(match, found), signs).strip()
     has_words = re.search(rf"[^\W\d_]{{2}}|{HAN.pattern}", re.sub(_CALL, "", found.signs))
     return found if found.numerals + found.units and not has_words else None
+
+
+def _with_changes(signs: str, words: Phrases, numerals: list[Numeral]) -> str:
+    """To make 80 greater by 25% is to multiply. To make it greater by 25, or 80% by 25%, is to add."""
+    for pattern, replacement in words.rules("changes"):
+        if match := pattern.fullmatch(signs):
+            share, whole = (numerals[ord(match[name]) - FIRST_NUMBER] for name in ("share", "number"))
+            is_part = match.groupdict().get("part") and share.value < 1 and "/" in share.written
+            if (share.written.endswith("%") or is_part) and not whole.written.endswith("%"):
+                return match.expand(replacement)
+    return signs
 
 
 @cache

@@ -18,6 +18,7 @@ _TAG = WORDS.pattern(r"\d{1,4}[a-z]?\b(?![.,/:]\d| ?%|-[a-z])|@cardinal\b(?!-)")
 _NUMBERED = WORDS.pattern(r"\d+\b( @naming\b)?")
 _YEAR = re.compile(r"\b(?:1[6-9]|20)\d\d\b(?![.,]\d)")
 _DATE = WORDS.pattern(r"\b@month\.? \d\d?\b|\b\d\d? @month\b")
+_FULL_DATE = re.compile(r"\b\d\d?([/.-])\d\d?\1(?:19|20)\d\d\b(?! ?[-+*/=])")
 _ELAPSED = WORDS.pattern(r"\b@elapsed\b")
 _ORDINAL = WORDS.pattern(r"(?:(\d+)(?:st|nd|rd|th)|(?!half)(@part|first|second))\b(?=( @position\b)?)")
 _PERIOD = re.compile(r"quarter of (?:the (?:year|game|match)|\d{4})")
@@ -35,6 +36,8 @@ def as_name(text: Text, start: int, end: int, doubtful: bool = False) -> Found:
 
 def read_name(place: Place) -> Found | None:
     text, start, _, before = place
+    if (date := _FULL_DATE.match(text.lower, start)) and before[-1] == "on":
+        return as_name(text, start, date.end(), len(_FULL_DATE.findall(text.lower)) > 1)
     if not (tag := _TAG.match(text.lower, start)):
         return None
     if text.lower[start - 1 : start].isalpha():  # B12 and cm2, but "has5"
