@@ -24,6 +24,7 @@ PLAUSIBLE = 0.001  # the least confidence of a runner-up that clears a key
 _WORST_FIRST: tuple[Verdict, ...] = ("suspect", "cannot compare", "undecided", "agrees")
 _ASKS_FOR_ROUNDING = re.compile(r"(?i)[约估]|保留|精确到|\b(?:about|approximately|roughly|estimate|round|nearest)\b")
 _ASKS_FOR_RATIO = re.compile(r"(?i)\bratio\b|的比|之比|比是|比例尺")
+_CURRENCY = re.compile(r"[£€₹]|\$(?=\d[\d,.]*+(?![^$]*\$))")  # two dollar signs may enclose LaTeX
 _RATIO = re.compile(r"\s*(\d{1,9}) ?[:：∶比] ?([1-9]\d{0,8})\s*")
 _LETTER = re.compile(
     r"(?i)\s*(?:(?:答案?是?|选|ans(?:wer)?(?: is)?|option|choice) ?:? ?){0,2}[(\[]?([a-k])"
@@ -47,6 +48,9 @@ def check_key(solution: Solution, key: str, mark: Mark | None = None) -> Check:
     check = _check(solution, key, mark or ".")  # as English and Chinese write decimals
     if mark is None and check.verdict == "suspect" and _check(solution, key, ",").verdict == "agrees":
         return Check("undecided", Reason("key_other_separator"))
+    theirs, ours = _CURRENCY.findall(key), _CURRENCY.findall(solution.text)
+    if check.verdict == "agrees" and theirs and ours and theirs[-1] not in ours:
+        return Check("undecided", Reason("key_other_kind", key_unit=theirs[-1], unit=ours[0]))
     return check
 
 

@@ -36,8 +36,8 @@ class Style:
     def of(cls, text: str, numbers: Iterable[str], language: Language, form: str, unit: str | None) -> "Style":
         """`numbers` are the problem's own, as an equation has them."""
         words, written = phrases("display", language), " ".join(numbers)
-        currency = found.lastgroup if (found := words.currency.search(text)) else None
-        sign = words.entries["currencies"][currency] if currency else "$"
+        currency = words.currency.search(text)
+        sign = words.entries["currencies"].get(currency.lastgroup, currency[0]) if currency else "$"
         has_clock = ":" in written
         return cls(
             language,

@@ -102,7 +102,7 @@ def _with_changes(signs: str, words: Phrases, numerals: list[Numeral]) -> str:
             share, whole = (numerals[ord(match[name]) - FIRST_NUMBER] for name in ("share", "number"))
             is_part = match.groupdict().get("part") and share.value < 1 and "/" in share.written
             if (share.written.endswith("%") or is_part) and not whole.written.endswith("%"):
-                return match.expand(replacement)
+                return pattern.sub(replacement, signs)
     return signs
 
 

@@ -15,6 +15,7 @@ CASES = [
         solved("6", None, PENS, quantities=FOUR),
         {"agrees": ["6", "$6.00", "600 cents", "6 in all", "4 pens cost $6."], "suspect": ["6 cents", "-$6", "$6k"]},
     ),
+    (solved("6", "$", PENS), {"agrees": ["$6 (4 × 1.50)"], "undecided": ["£6"], "suspect": ["£7"]}),
     (solved("3/2", "$"), {"agrees": ["150 cents", "150¢", "1 dollar 50 cents", "£1,50"], "suspect": ["1.5 cents"]}),
     (
         solved("12", "米"),

@@ -61,6 +61,28 @@ def test_only_the_wrong_expressions_mismatch(text, right, wrongs, families):
         assert "unit_mismatch" in faults(text, wrong, families), wrong
 
 
+@pytest.mark.parametrize(
+    ("text", "right", "wrongs"),
+    [
+        (
+            "Tom has 60 pens. He gives half to Ann and 4 to Bob. How many are left?",
+            "60*(1-(1/2))-4",
+            "(60-(1/2))*4 60*(4+(1/2))",
+        ),
+        ("A coat costs $80. It is 25% off. What does it cost?", "80-80*25%", "80-25% 80-(1-25%)"),
+        ("Jo has 3 pies and buys 1/2 of a pie. How many pies has she?", "3+(1/2)", ""),
+        ("Jo has 3 cups of milk and adds 1/2 cup. How many cups has she?", "3+(1/2)", ""),
+        ("一根绳子长20米，用去1/4，还剩多少米？", "20*(1-(1/4))", "20-(1/4)"),
+        ("一根绳子长20米，用去1/4米，还剩多少米？", "20-(1/4)", ""),
+        ("一本书看了20%，又看了1/4，还剩44页，全书多少页？", "44/(1-20%-(1/4))", "44+20%+(1/4)"),
+    ],
+)
+def test_a_share_is_never_added_to_an_amount(text, right, wrongs):
+    assert faults(text, right) == []
+    for wrong in wrongs.split():
+        assert "share_as_amount" in faults(text, wrong), wrong
+
+
 def test_a_time_of_day_is_in_minutes():
     text = "A train leaves at 9:15 a.m. and runs for 3 hours. When does it arrive?"
     assert (faults(text, "555+3*60"), faults(text, "555+3")) == ([], ["unit_mismatch"])

@@ -12,6 +12,13 @@ SUMS = {
     "(14 + 6) ÷ 4 = ?": "5",
     "Work out 90 - 24 ÷ 4.": "84",
     "What is 25% of 80?": "20",
+    "What is 20% off 80?": "64",
+    "1/4 off £45": "£33.75",
+    "What is 25% more than 80?": "100",
+    "What is 5% more than 20%?": "0.25",
+    "What is 1/4 less than 80?": "79 3/4",
+    "Decrease 80 kg by 10%": "72 kg",
+    "比80千克少20%是多少千克？": "64千克",
     "twelve times eleven": "132",
     r"Evaluate $\frac{3}{4} + \frac{1}{8}$": "7/8",
     "3/4 ÷ 1/2 =": "1 1/2",
@@ -128,7 +135,7 @@ def test_a_story_is_never_answered_by_a_sum_inside_it(text):
     assert solve_exactly(text) is None
 
 
-@pytest.mark.parametrize("text", ["80 + 25%", "- 5 + 3", "2-1/2 × 4", "1.000 + 2", "What is 25% more than 80?"])
+@pytest.mark.parametrize("text", ["80 + 25%", "- 5 + 3", "2-1/2 × 4", "1.000 + 2"])
 def test_a_sum_with_two_fair_readings_is_unsure(text):
     assert solve_exactly(text).reason_code == "doubtful_number"
 

@@ -22,6 +22,7 @@ _LAST_DIGITS = re.compile(
     rf"(?=(?P<clear>{STOP}|钱|[一每]{MEASURE}|[的高长买])|(?![{NUMERALS}%/(:：共a-z*+=半起角]|{MEASURE}))"
 )
 _COUNTS_IN_DOZENS = re.compile(r"(?:每|多少|几)打|一打[^，]{0,4}\d")
+_SHORT_SCALE, _PRICE, _POWER = re.compile("[wWkK](?![a-zA-Z])"), WORDS.pattern("@price"), WORDS.pattern("@power")
 _ABOUT = re.compile(rf"(?:几|[多余来](?!少))(?={MEASURE}|[万亿])")
 _LOOSE_DIGIT = re.compile(rf"{MEASURE}(?<![第月行排号年])[1-9一二三四五六七八九]{STOP}")
 
@@ -33,6 +34,7 @@ def completed(whole: Text, start: int, amount: Amount) -> Found:
         return as_percent(start, amount, percent)
     if is_whole and (more := _HALF_MORE.match(text, end)):
         value, end, after = value + Fraction(sign, 2), more.end(), more[1] or ""
+        after = "元" if after == "块" and "元" in text else after
     elif is_whole and (change := _CHANGE.match(text, end)):
         cents = 10 * digit_value(change[1]) + digit_value(change[2] or change[3])
         value, end, after = value + Fraction(sign * cents, 100), change.end(), "元"
@@ -44,12 +46,17 @@ def completed(whole: Text, start: int, amount: Amount) -> Found:
         doubtful |= last["clear"] is None
     elif DOZEN.match(text, end) and not _COUNTS_IN_DOZENS.search(text):
         value, end, after = value * 12, end + 1, "个"
-    elif (_ABOUT.match(text, end) and value % 10 == 0) or _LOOSE_DIGIT.match(text, end):
+    elif (_ABOUT.match(text, end) and value % 10 == 0) or _LOOSE_DIGIT.match(text, end) or _is_slang(text, end):
         doubtful = True
     elif kind == "decimal":
         after = _scale(whole, start, end)
         value /= PLACES.get(after, 1)
     return Found(start, end, f"{in_digits(value, kind)}{after}", doubtful)
+
+
+def _is_slang(text: str, end: int) -> bool:
+    """12w and 3k, of money."""
+    return bool(_SHORT_SCALE.match(text, end) and _PRICE.search(text) and not _POWER.search(text))
 
 
 def _is_ending(last: re.Match[str]) -> bool:

@@ -15,7 +15,7 @@ _TRANSFERS, _PAYING = WORDS.words("transfer"), WORDS.words("transfer", "holding"
 _DESCRIBING, _DETERMINERS = WORDS.words("describing", "holding"), WORDS.words("determiner")
 _BEFORE_PRONOUN, _STORY_TIMES = WORDS.words("before_pronoun"), WORDS.words("story_time")
 _BEFORE_NAMED_HALF, _BEFORE_NOUN = WORDS.words("before_named_half"), WORDS.words("before_noun")
-_AFTER_MULTIPLE = WORDS.words("after_multiple")
+_AFTER_MULTIPLE, _MOVING = WORDS.words("after_multiple"), WORDS.words("moving")
 
 _PHRASE = re.compile(r" ([a-z]+)(?: ([a-z]+))?")
 _LISTED = re.compile(r"(?:\d|\ban?) (?:[a-z]+ )?[a-z]+(?:,|,? and) \Z")
@@ -61,13 +61,28 @@ def _counts_a_thing(place: Place) -> bool:
     phrase = _PHRASE.match(text, place.end)
     if not phrase or phrase[1] in MEASURES or ends_phrase(phrase[1]):
         return False
+    if phrase[2] in _MOVING and before in ("", ".", ",", "and", "then"):  # "A bird flies away"
+        return _adds_to_a_count(place, phrase[1]) and not re.search(
+            r"\d", re.split(r"[.,?]| and ", text[place.end :])[0]
+        )
     noun = 1 if not phrase[2] or ends_phrase(phrase[2]) else 2
     if next_word(text, phrase.end(noun)) in _DESCRIBING or _VERB_AND_NUMBER.match(text, phrase.end(noun)):
         return False
     if before in _TRANSFERS or (opener in _TRANSFERS and before not in (*_DESCRIBING, "in", "to", "on")):
-        asked = re.findall(r"how many ([a-z]+)(?: ([a-z]+))?", text)
-        plurals = {phrase[noun] + "s", phrase[noun] + "es", phrase[noun][:-1] + "ies"}
-        is_counted = place.text.asks_for_a_class or any(plurals.intersection(words) for words in asked)
+        is_counted = place.text.asks_for_a_class or bool(_asked_plurals(text, phrase[noun]))
+    elif not ends_phrase(before) and before.endswith(("s", "ed")) and not opener.isdigit():  # any other verb
+        is_counted = _adds_to_a_count(place, phrase[noun])
     else:
         is_counted = place.text.asks_for_a_class and bool(_LISTED.search(text, max(0, place.start - 40), place.start))
     return is_counted and not read_cardinal(text, place.end + 1)  # "a five dollar bill"
+
+
+def _asked_plurals(text: str, noun: str) -> set[str]:
+    asked = re.findall(r"how many ([a-z]+)(?: ([a-z]+))?", text)
+    return {noun + "s", noun + "es", noun[:-1] + "ies"}.intersection(word for words in asked for word in words)
+
+
+def _adds_to_a_count(place: Place, noun: str) -> bool:
+    """Whether such things were counted earlier, and the question, which comes later, counts them again."""
+    earlier, later = place.text.lower[: place.start], place.text.lower[place.end :]
+    return any(re.search(rf"\d (?:[a-z]+ )?{plural}\b", earlier) for plural in _asked_plurals(later, noun))

@@ -6,7 +6,9 @@ from hms_dgl.text.english.amounts import WORDS
 from hms_dgl.text.traced import Traced, rules
 
 _LAYOUT = rules(
+    (r"(?<![\d.,])(\d+)€(\d\d)\b", r"\1.\2 euros"),
     (WORDS.expand(r"(?<![a-z])(?=\S{1,4} ?-?\d)(?:@currency\.? ?(?=-?\d)|\$ (?=\d))"), "$"),
+    (r"(\$\d+\.\d\d)p\b", r"\1"),  # £2.50p
     (r"(?<=\d) ?€", " euros"),
     (r"(?<=\d) ?¢", " cents"),
     (r"\bno\. ?(?=\d)|#(?=\d)", "No "),

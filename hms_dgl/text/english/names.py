@@ -11,7 +11,7 @@ _LABELS, _ORDERED, _MONTHS = WORDS.words("label"), WORDS.words("ordered"), WORDS
 _DETERMINERS, _BEFORE_YEAR = WORDS.words("determiner"), WORDS.words("before_year")
 _VERBS = WORDS.words("holding", "transfer") - {"of"}
 _NOT_NOUNS = WORDS.words("function", "determiner", "holding", "transfer", "opener")
-_AFTER_COUNT = WORDS.words("after_count")
+_AFTER_COUNT, _PRICING = WORDS.words("after_count"), WORDS.words("pricing")
 _PLACES = {"first": 1, "second": 2} | PARTS
 
 _TAG = WORDS.pattern(r"\d{1,4}[a-z]?\b(?![.,/:]\d| ?%|-[a-z])|@cardinal\b(?!-)")
@@ -43,7 +43,7 @@ def read_name(place: Place) -> Found | None:
     if text.lower[start - 1 : start].isalpha():  # B12 and cm2, but "has5"
         letters = before[-1].lstrip("0123456789")
         is_name = (letters in MEASURES and letters != "l") or letters in _LABELS or text.has_capital(start - 1)
-        return Found(start, tag.end(), doubtful=not is_name)
+        return Found(start, tag.end(), doubtful=not is_name or before[-2] in _PRICING)
     following = next_word(text.lower, tag.end())
     if _YEAR.fullmatch(tag[0]) and (before[-1] in _BEFORE_YEAR or not _MONTHS.isdisjoint(before)):
         is_name = not _is_counted(following) and len(_YEAR.findall(text.lower)) == 1 and not _ELAPSED.search(text.lower)

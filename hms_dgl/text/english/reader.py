@@ -35,7 +35,7 @@ _CAPITALISED = re.compile(r" [A-Z][a-z]")
 _AFTER_DOUBTFUL_FRACTION = WORDS.pattern(
     r" (?:marks|points|(?:on|in|for) (?:an?|the|his|her|their) (?:[a-z]+ )?@marks)\b|(?<=\d \d/\d)-[a-z]+ [a-z]+s\b"
 )
-_AFTER_DOUBTFUL_WHOLE = re.compile(r"-\d+ [a-z]+s\b|:\d\d (?:min|sec)| ?(?:mil|score|gross)\b| below[.,]")
+_AFTER_DOUBTFUL_WHOLE = WORDS.pattern(r"-\d+ [a-z]+s\b|:\d\d (?:min|sec)| ?(?:mil|score|gross|@owing)\b| below[.,]")
 
 
 def find_numbers(typed: str) -> Iterator[Found]:
