@@ -15,6 +15,7 @@ from hms_dgl.expressions.keys import Key, read_keys
 from hms_dgl.expressions.tree import Operation, evaluate
 from hms_dgl.solving.solution import Solution
 from hms_dgl.text.numerals import write_value
+from hms_dgl.text.phrases import in_either_language
 from hms_dgl.text.reasons import Reason
 
 Verdict = Literal["agrees", "suspect", "undecided", "cannot compare"]
@@ -22,8 +23,8 @@ Verdict = Literal["agrees", "suspect", "undecided", "cannot compare"]
 PLAUSIBLE = 0.001  # the least confidence of a runner-up that clears a key
 
 _WORST_FIRST: tuple[Verdict, ...] = ("suspect", "cannot compare", "undecided", "agrees")
-_ASKS_FOR_ROUNDING = re.compile(r"(?i)[约估]|保留|精确到|\b(?:about|approximately|roughly|estimate|round|nearest)\b")
-_ASKS_FOR_RATIO = re.compile(r"(?i)\bratio\b|的比|之比|比是|比例尺")
+_ASKS_FOR_ROUNDING = in_either_language("keys", "asks_for_rounding")
+_ASKS_FOR_RATIO = in_either_language("keys", "asks_for_ratio")
 _CURRENCY = re.compile(r"[£€₹]|\$(?=\d[\d,.]*+(?![^$]*\$))")  # two dollar signs may enclose LaTeX
 _RATIO = re.compile(r"\s*(\d{1,9}) ?[:：∶比] ?([1-9]\d{0,8})\s*")
 _LETTER = re.compile(

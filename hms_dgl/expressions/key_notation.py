@@ -6,9 +6,11 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Literal
 
+from hms_dgl.text.phrases import in_either_language
+
 Mark = Literal[".", ","]
 
-_LEAD = re.compile(r"(?i)####|答案?(?:是|为)?[:：]?|\bans(?:wer)?(?: is\b| ?[:：=])")
+_LEAD = in_either_language("keys", "lead")
 _BOXED = re.compile(r"\\boxed\{((?:[^{}]|\{[^{}]*\})*)\}")
 _CALCULATOR = re.compile(r"<<[^<>]*>>")
 _WORKING_AFTER = re.compile(r"(?<=[^\s=+*/×÷x-]) \([\d. ]+(?:[-+*×÷x][\d. ]+)+\)(?=\.?\Z)")  # 62 (34 + 28)

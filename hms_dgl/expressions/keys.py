@@ -10,6 +10,7 @@ from hms_dgl.expressions.equations import read_answer
 from hms_dgl.expressions.key_notation import Mark, conclusions, with_plain_numerals
 from hms_dgl.text import typography
 from hms_dgl.text.numerals import decimal_places
+from hms_dgl.text.phrases import in_either_language
 from hms_dgl.text.problem import Quantity
 from hms_dgl.text.reasons import Reason
 from hms_dgl.text.traced import Traced
@@ -32,13 +33,10 @@ _SCIENTIFIC = re.compile(r"(?i)-?\d+(?:\.\d+)?e[-+]?\d{1,2}")
 _EQUATION = re.compile(r"(?i)\A ?[a-z] ?=[^=]+\Z|(?:\d ?\*? ?[xy]|[xy] ?[-+*/])[^=]*=[^=]+\Z")
 _ALTERNATIVES = re.compile(r"\d ?(?:-|~|或者?|至|\bor\b|\bto\b) ?\$?\d")
 _SUM = re.compile(r"(?=.*[+*(])[-+*/().%\d ]+")  # 3-4 alone is a range
-_NOT_PLAIN = re.compile(
-    r"(?i)[<>≤≥≠√π]|\\sqrt|\b(?:not|more than|less than|over|under) \$?\d|\d ?(?:[xy]|pi|tens|hundreds)\b"
-    r"|(?:大于|小于|超过|不到|不是)\d|\d\D{0,2}(?:多|以上|以下)\Z"
-)
+_NOT_PLAIN = in_either_language("keys", "not_plain")
 _PART_LABEL = re.compile(r"(?:\A|(?<=[\s;；，,。]))(?:\([1-9a-h]\)|[1-9a-h]\))(?= ?[^\s/*+)=])|[①-⑨]")
 _UNIT = re.compile(r" ?[(\[]? ?个?([万亿]?)([^\s\d)\]，,；;。、(][^\d)\]，,；;。、(]{0,24}(?:(?<=m)[23](?!\d))?)?")
-_HALF_OF_DAY = re.compile(r"(?i)[ap]\.?m|morning|noon|evening|night|midday|[午晨晚夜早]")
+_HALF_OF_DAY = in_either_language("keys", "half_of_day")
 
 
 @dataclass(frozen=True)

@@ -40,6 +40,11 @@ class Phrases:
         return re.sub("@([a-z_]+)", any_of, pattern)
 
 
+def in_either_language(name: str, entry: str) -> re.Pattern[str]:
+    """Of a file whose entries each have a pattern for each language."""
+    return re.compile("|".join(words_file(name)[entry].values()), re.IGNORECASE)
+
+
 def guess_language(text: str) -> Language:
     """Whose words to look for in a text that has not been read yet, and may never be."""
     return "zh" if HAN.search(text) else "en"
