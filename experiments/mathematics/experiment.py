@@ -8,7 +8,7 @@ import torch
 from experiments.folders.rows import read_rows, write_rows
 from experiments.folders.run_folder import PREDICTIONS, RunFolder, TrainingRecord, finish_training
 from experiments.mathematics.scores import Attempt, module_table, score
-from experiments.mathematics.task import Mathematics, answers_to
+from experiments.mathematics.task import Mathematics, answers_to, dead_units
 from experiments.recipes.config import RunConfig
 from experiments.training.hardware import Hardware
 from experiments.training.trainer import Trainer
@@ -62,6 +62,7 @@ class MathematicsExperiment:
         assert isinstance(model, Transformer)
         metrics = self.folder.heading(model.weight_count(), self.data.caveats, test or self.folder.is_tested())
         metrics |= {"data_digest": self.data.digest, "training_questions": len(self.data.splits["train"])}
+        metrics["dead_units"] = dead_units(self.data.splits["validation"], model, self.hardware)
         for kind, name in PREDICTIONS.items():
             splits = [split for split, (_, own) in _SCORED.items() if own == kind and split in self.data.splits]
             if not (path / name).exists():

@@ -1,10 +1,13 @@
 """The Mathematics Dataset as a task for the trainer."""
 
+from functools import partial
+
 import numpy as np
 
 from experiments.training.batching import loaded, ordered_batches
 from experiments.training.hardware import Hardware
 from experiments.training.world import World
+from hms_dgl.mathematics.inspection import dead_shares
 from hms_dgl.mathematics.questions import Questions, Texts
 from hms_dgl.mathematics.transformer import Batch, Lines, Transformer
 from hms_dgl.problems.indices import Indices
@@ -36,3 +39,10 @@ def answers_to(questions: Texts, model: Transformer, hardware: Hardware) -> list
         for places, lines in zip(plan, batches, strict=True):
             answers.update(zip(places.tolist(), (answer.text for answer in model.answer(lines)), strict=True))
     return [answers[place] for place in range(len(questions))]
+
+
+def dead_units(questions: Questions, model: Transformer, hardware: Hardware) -> dict[str, float]:
+    plan = ordered_batches(questions.texts.runs.counts, _ANSWER_BATCH)
+    batches = loaded(partial(Batch.of, questions.texts, questions.answers), plan, hardware.device)
+    with hardware.arithmetic.forward_pass():
+        return dead_shares(model.to(hardware.device).eval(), batches)

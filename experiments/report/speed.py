@@ -4,14 +4,14 @@ import json
 from typing import Any
 
 from experiments.report.markdown import table
-from experiments.report.results import Results
+from experiments.report.results import Results, machine
 
 
 def against_the_limit(results: Results) -> str:
     rows = (
         [
-            _machine(figures),
-            *name.split("_")[1:],
+            machine(figures["hardware"] | {"precision": name.split("_")[2]}),
+            name.split("_")[1],
             f"{part['problems_per_second']['median']:.0f}",
             f"{part['gflop_per_problem']['median']:.2f}",
             f"{part['limit_gflops']['median']:.0f}",
@@ -21,7 +21,7 @@ def against_the_limit(results: Results) -> str:
         for name, part in figures["parts"].items()
         if name.startswith("train_")
     )
-    return table(["machine", "trained", "precision", "a second", "GFLOP each", "limit, GFLOP/s", "of the limit"], rows)
+    return table(["machine", "trained", "a second", "GFLOP each", "limit, GFLOP/s", "of the limit"], rows)
 
 
 def against_a_checkout(results: Results) -> str:
@@ -31,21 +31,12 @@ def against_a_checkout(results: Results) -> str:
         return [*rates, f"{figures[f'{preset}_times_as_fast']:.2f}", f"{this['peak_memory_mb']['median']:,.0f}"]
 
     rows = (
-        [_machine(figures), preset, figures["hardware"]["precision"], *cells(figures, preset)]
+        [machine(figures["hardware"]), preset, *cells(figures, preset)]
         for figures in _stored(results, "against")
         for preset in ("study", "paper")
     )
-    return table(["machine", "preset", "precision", "the other, a second", "this one", "ratio", "peak MB"], rows)
+    return table(["machine", "preset", "the other, a second", "this one", "ratio", "peak MB"], rows)
 
 
 def _stored(results: Results, kind: str) -> list[dict[str, Any]]:
     return [json.loads(path.read_bytes()) for path in sorted(results.folder.glob(f"speed/{kind}*.json"))]
-
-
-def _machine(figures: dict[str, Any]) -> str:
-    machine = figures["hardware"]
-    return (
-        f"{machine['threads']} cores of {machine['processor']}"
-        if machine["device"] == "cpu"
-        else str(machine["device"])
-    )

@@ -30,7 +30,7 @@ def test_the_benchmark_gives_its_figures(capsys, tmp_path):
     figures = json.loads(printed := capsys.readouterr().out)
     (tmp_path / "speed").mkdir()
     (tmp_path / "speed/benchmark.json").write_text(printed)
-    assert "| fast | float32 |" in against_the_limit(Results(tmp_path))
+    assert "float32 | fast |" in against_the_limit(Results(tmp_path))
     assert figures["dataset"] == "sample"
     assert {"train_fraction_of_limit", "search_over_forward", "peak_memory_mb"} <= set(figures)
     assert set(figures["parts"]) == {"train_paper_float32", "train_fast_float32", "search_float32", "reference"}

@@ -11,7 +11,7 @@ from experiments.training.trainer import Trainer
 from experiments.training.world import World
 from hms_dgl.errors import SettingError
 from hms_dgl.mathematics.alphabet import END, MAX_ANSWER, START, decode
-from hms_dgl.mathematics.inspection import look
+from hms_dgl.mathematics.inspection import dead_shares, look
 from hms_dgl.mathematics.questions import Questions, Texts
 from hms_dgl.mathematics.transformer import Lines, Transformer
 from tests.support import CPU, QUESTIONS, question_batch, tiny_transformer
@@ -145,3 +145,12 @@ def test_a_look_inside_shows_what_the_head_used():
     weights, roles = (seen["query"] @ seen["key"].T / math.sqrt(8)).softmax(1), seen["role"]
     view = look(model, "6/3", 1, 1)
     torch.testing.assert_close((view.weights, view.roles), (weights[1:-1, 1:-1], roles[1:-1]))
+
+
+def test_a_unit_that_never_fires_is_dead():
+    model = tiny_transformer(True)
+    for layer in (*model.encoder, *model.decoder):
+        layer.closing.expand.bias.data[:] = 100
+    model.encoder[1].closing.expand.bias.data[:6] = -100
+    shares = dead_shares(model, [question_batch()] * 2)
+    assert shares == {"encoder.0": 0, "encoder.1": 0.25, "decoder.0": 0, "decoder.1": 0}

@@ -5,8 +5,9 @@ import pytest
 import torch
 
 from hms_dgl.ops.arithmetic import Arithmetic
-from hms_dgl.ops.attention import attend
+from hms_dgl.ops.attention import Score, attend
 from hms_dgl.ops.dropout import Dropout
+from hms_dgl.ops.gate import Gate
 from hms_dgl.ops.gru import BiGru
 from hms_dgl.ops.processor import is_intel
 from hms_dgl.ops.products import product, weight_gradient
@@ -78,6 +79,32 @@ def test_the_processors_maker_is_recognised(vendor, description, expected, monke
     monkeypatch.setattr("hms_dgl.ops.processor.cpu_fact", {"vendor_id": vendor}.get)
     monkeypatch.setattr("platform.processor", lambda: description)
     assert is_intel() == expected
+
+
+@pytest.mark.parametrize("leak", [0, 0.01])
+def test_the_loops_agree_with_what_an_accelerator_runs(leak, monkeypatch):
+    torch.manual_seed(0)
+    edges = as_tensors(Edges.of(np.array([4, 0, 2, 2, 1, 0]), np.array([3, 0, 1, 2]), 6))
+    score, gate = Score(37, 37, leak), Gate(37, 37)
+    queries, sources = (torch.randn(count, 37).mul(3).requires_grad_() for count in (4, 6))
+
+    def results():
+        with Arithmetic("torch").forward_pass():
+            gated = gate(attend(edges, score(edges, queries, score.key(sources)), sources))
+        return with_gradients(gated, (queries, sources, *score.parameters()))
+
+    by_loops = results()
+    monkeypatch.setattr(torch.Tensor, "is_cpu", False)
+    torch.testing.assert_close(by_loops, results(), atol=1e-4, rtol=1e-4)
+
+
+def test_dropouts_masks_are_unrelated_and_serve_the_backward_pass():
+    torch.manual_seed(0)
+    ones = torch.ones(400, 256, requires_grad=True)
+    first, second = Dropout(0.5)(ones), Dropout(0.5)(ones)
+    assert torch.equal(torch.autograd.grad(first.sum(), ones)[0], first)
+    for other in (second, first.roll(1, 0), first.roll(1, 1)):
+        assert (first == other).float().mean() == pytest.approx(0.5, abs=0.01)
 
 
 def test_dropout_drops_its_share_and_keeps_the_mean():
