@@ -104,6 +104,7 @@ _BUNDLED: dict[str, Any] = {
     "warmup_steps": 60,
     "reversal": 0.15,
     "spoiling": 0.05,
+    "unparsed": 0.8,
 }
 
 PRESETS: dict[str, dict[str, Any]] = {

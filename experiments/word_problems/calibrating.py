@@ -42,7 +42,7 @@ def calibrate(
 ) -> Calibration:
     """On problems like those that the model learned from: some with no parses, and some with no answer."""
     if settings.unparsed:
-        lost = np.arange(len(validation)) % 2 < 2 * settings.unparsed - 0.5
+        lost = np.arange(len(validation)) % 10 < 10 * settings.unparsed
         validation = replace(validation, graphs=validation.graphs.without_parses(lost))
     if settings.spoiling:
         chance = random.Random(0)

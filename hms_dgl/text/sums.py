@@ -204,7 +204,8 @@ def _with_numerals(traced: Traced, words: Phrases, found: Sum) -> str:
             continue
         digits = re.compile(r"\d+(?=/\d+(\^)?|\((\d+)/(\d+)\))").match(text, start)
         is_product = digits and digits[2] and int(digits[2]) >= int(digits[3])
-        if digits and (digits[1] or is_product or divides or text[start - 1 : start] in ("^", "/")):
+        is_bound = divides or text[start - 1 : start] in ("^", "/")
+        if digits and (is_product if digits[2] else digits[1] or is_bound):
             amount: Amount | None = Amount(Fraction(digits[0]), digits.end())
         else:
             amount = read(text, start)
