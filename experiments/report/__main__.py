@@ -29,11 +29,13 @@ TABLES: dict[str, tuple[str, Callable[[Results], str]]] = {
     "clauses": ("The fast preset by clause count, with the problems", presets.by_clauses),
     "stored-settings": ("How these runs differ from today's presets", runs.stored_settings),
     "banks": ("The bundled models", banks.overall),
+    "missing-facts": ("The bundled models, on problems that lack a fact", banks.missing_facts),
     "banks-by-kind": ("The bundled models, by kind of problem", partial(banks.by_column, column="kind")),
     "banks-by-grade": ("The bundled models, by grade", partial(banks.by_column, column="grade")),
     "modules": ("The Mathematics Dataset", mathematics.by_module),
     "operands": ("The TP-Transformer by the operands' length, with the questions", mathematics.by_operand_length),
     "transformers": ("The transformers' runs", mathematics.costs),
+    "solving-speed": ("Solving, against the last release", speed.solving),
     "training-speed": ("Training against the machine's limit", speed.against_the_limit),
     "training-against": ("Training against the last release", speed.against_a_checkout),
 }

@@ -37,6 +37,14 @@ def by_column(results: Results, column: str) -> str:
     return table(["bank", "split", column, *_COLUMNS], rows)
 
 
+def missing_facts(results: Results) -> str:
+    rows: list[list[str]] = []
+    for bank, title in _BANKS.items():
+        runs = results.runs(bank, "missing-facts")
+        rows += [[title, f"{count:,}", f"{runs.mean('solved'):.1%}"] for count in runs.values("problems")]
+    return table(["bank", "problems", "still `solved`"], rows)
+
+
 def _splits(results: Results, bank: str) -> Iterator[tuple[str, dict[str, Any]]]:
     for split in ("validation", "test"):
         yield from ((split, {"by": {}} | scores) for scores in results.runs(bank, f"bundled-{split}").values(split))
