@@ -93,7 +93,7 @@ _BUNDLED: dict[str, Any] = {
     "matches": True,
     "plausibility": 1.5,
     "role_loss": 1.0,
-    "epochs": 22,
+    "epochs": 24,
     "batch_size": 128,
     "optimiser": "muon",
     "learning_rate": 0.008,
