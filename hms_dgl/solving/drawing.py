@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from hms_dgl.errors import SettingError
 from hms_dgl.solving.explanation import Explanation, Node, Word
-from hms_dgl.solving.solution import Solution
+from hms_dgl.text.problem import Language
 
 _CHINESE_FONTS = ("Noto Sans CJK", "Source Han Sans", "PingFang", "Microsoft YaHei", "SimHei", "WenQuanYi", "Heiti")
 _INCHES_PER_LETTER, _ROW_INCHES = 0.105, 0.62
@@ -27,7 +27,7 @@ class _NotebookFigure(Figure):
         return image.getvalue()
 
 
-def draw(solution: Solution, explanation: Explanation, node: int) -> Figure:
+def draw(title: str, language: Language | None, explanation: Explanation, node: int) -> Figure:
     words, nodes = explanation.words, explanation.nodes
     if not 0 <= node < len(nodes):
         raise SettingError(f"node {node}: this expression has nodes 0 to {len(nodes) - 1}")
@@ -39,7 +39,7 @@ def draw(solution: Solution, explanation: Explanation, node: int) -> Figure:
     )
     reading, tree = figure.subplots(2, height_ratios=rows)
     # Users' dollar signs are text, not mathematics.
-    style = {"fontfamily": _fonts(solution), "parse_math": False, "ha": "center", "va": "center"}
+    style = {"fontfamily": _fonts(language), "parse_math": False, "ha": "center", "va": "center"}
     for row, clause in enumerate(clauses):
         _draw_clause(reading, explanation, clause, row, nodes[node], style)
     reading.set(xlim=(-6, max(letters, 48)), ylim=(rows[0] - 0.6, -0.8))
@@ -47,7 +47,7 @@ def draw(solution: Solution, explanation: Explanation, node: int) -> Figure:
     tree.set(xlim=(-1.5, len(nodes) + 0.5), ylim=(rows[1] - 0.4, -0.6))
     for axes in (reading, tree):
         axes.set_axis_off()
-    figure.suptitle(f"{solution.expression} = {solution.display}    ({solution.status})", **style | {"va": "top"})
+    figure.suptitle(title, **style | {"va": "top"})
     figure.supxlabel(
         "Amber: what the ringed node attended to. Green: copied. Blue: generated.", fontsize=8, color=_GREY
     )
@@ -92,8 +92,8 @@ def _draw_tree(axes: Axes, nodes: list[Node], chosen: int, style: dict[str, Any]
         axes.text(node.column, node.depth, node.sign, color=colour, bbox=box, **style)
 
 
-def _fonts(solution: Solution) -> list[str]:
-    if solution.language != "zh":
+def _fonts(language: Language | None) -> list[str]:
+    if language != "zh":
         return ["DejaVu Sans"]
     chinese = sorted(name for name in font_manager.get_font_names() if name.startswith(_CHINESE_FONTS))
     if not chinese:

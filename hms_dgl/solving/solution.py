@@ -113,7 +113,7 @@ class Solution:
         """Draw the explanation, with the attention of this node. Nodes count in prefix order, from the root."""
         from hms_dgl.solving.drawing import draw
 
-        return draw(self, self.explain(), node)
+        return draw(f"{self.expression} = {self.display}    ({self.status})", self.language, self.explain(), node)
 
     def explained_by(self, explainer: "Callable[[], Explanation]") -> "Solution":
         """The explainer holds the model, so it is no field: it stays out of JSON, comparisons and pickles."""
