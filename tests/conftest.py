@@ -1,3 +1,5 @@
+import signal
+
 import numpy as np
 import pytest
 import torch
@@ -15,6 +17,8 @@ settings.load_profile("seeded")
 
 # The tests' models are tiny, and more threads only slow them on a busy machine.
 torch.set_num_threads(1)
+# A background job ignores Ctrl-C, and so would the processes that the tests stop with it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

@@ -104,7 +104,6 @@ def test_a_stopped_run_leaves_no_process(tmp_path, stop, status):
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
     ) as run:
         assert any(line.startswith("epoch 1/") for line in run.stdout)
         assert psutil.Process(run.pid).children()

@@ -86,7 +86,6 @@ def test_an_interrupted_run_ends_with_the_same_result(tmp_path, capsys, stop):
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background shell ignores it
     ) as process:
         next(line for line in process.stdout if line.startswith("epoch 1/"))
         process.send_signal(stop)
