@@ -68,7 +68,7 @@ def test_a_finished_run_keeps_the_settings_that_its_preset_has_lost(tmp_path, ca
     monkeypatch.setitem(PRESETS["fast"], "reversal", 0)
     copy = shutil.copytree(STORED / "format-1/hms", tmp_path / "run")
     rerun(copy)
-    assert "was trained with reversal 0.3, not 0.0" in capsys.readouterr().out
+    assert "was trained with pointer True, not False; reversal 0.3, not 0.0" in capsys.readouterr().out
     assert json.loads((copy / "metrics.json").read_text())["settings"]["reversal"] == 0.3
 
 
