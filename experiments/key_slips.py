@@ -72,8 +72,9 @@ _SLIPS: dict[str, _Slip] = {
 def spoiled_keys(problems: Sequence[Record], chance: random.Random) -> dict[int, tuple[str, str]]:
     """Each spoiled problem's kind of slip and its key. The kinds take turns, and each truly changes the value."""
     spoiled: dict[int, tuple[str, str]] = {}
+    kinds = [kind for kind, slip in _SLIPS.items() if slip is not _operation or any(one.equation for one in problems)]
     while len(spoiled) < round(SHARE * len(problems)):
-        kind, at = list(_SLIPS)[len(spoiled) % len(_SLIPS)], chance.randrange(len(problems))
+        kind, at = kinds[len(spoiled) % len(kinds)], chance.randrange(len(problems))
         try:
             key = _SLIPS[kind](problems[at], problems[at - 1], chance)
             if Fraction(key) != Fraction(_key(problems[at])):

@@ -10,6 +10,7 @@ import pytest
 from experiments.key_slips import spoiled_keys
 from hms_dgl.commands.main import main
 from hms_dgl.expressions.equations import read_answer
+from hms_dgl.problems.records import Record
 from hms_dgl.solving.solver import Solver
 from preprocess.generator.stories import generate
 
@@ -100,3 +101,8 @@ def test_every_kind_of_slip_changes_its_key():
     spoiled = spoiled_keys(problems, random.Random(0))
     assert (len(spoiled), len({kind for kind, _ in spoiled.values()})) == (25, 5)
     assert all(Fraction(key) != read_answer(problems[at].equation) for at, (_, key) in spoiled.items())
+
+
+def test_a_bank_with_no_equations_gets_the_other_slips():
+    problems = [Record("", "", "", str(answer)) for answer in range(100, 200)]
+    assert len({kind for kind, _ in spoiled_keys(problems, random.Random(0)).values()}) == 4
