@@ -2,6 +2,7 @@
 
 import gc
 import json
+import os
 import socket
 import subprocess
 import sys
@@ -16,7 +17,7 @@ from experiments.training.settings import TrainingSettings
 from experiments.training.trainer import Trainer
 from experiments.training.world import World
 from experiments.word_problems.task import WordProblems
-from tests.support import CPU, TINY_RUN, batch_of, tiny_model, unparsed
+from tests.support import CPU, ROOT, TINY_RUN, batch_of, tiny_model, unparsed
 
 PROBLEMS = [
     ("Take 2 , 3 and 4 .", "(2+3)*4"),
@@ -43,7 +44,8 @@ def torchrun(*words):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     launch = ["-m", "torch.distributed.run", "--nproc-per-node=2", "--master-addr=127.0.0.1", f"--master-port={port}"]
-    result = subprocess.run([sys.executable, *launch, *words], capture_output=True, text=True, timeout=240)
+    env = os.environ | {"PYTHONPATH": str(ROOT)}  # a module's fixture runs before the one that sets this
+    result = subprocess.run([sys.executable, *launch, *words], capture_output=True, text=True, timeout=240, env=env)
     assert result.returncode == 0, result.stderr
     return result.stdout
 
