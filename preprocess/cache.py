@@ -17,9 +17,9 @@ from hms_dgl.problems.corpus import Corpus
 from hms_dgl.problems.records import Record
 from hms_dgl.storage import cache_lock
 from hms_dgl.text.problem import Language
+from hms_dgl.workers import in_parallel
 from preprocess import shards
 from preprocess.digests import code_digest
-from preprocess.workers import in_parallel
 
 SHARD_SIZE = 1000
 _PIPELINE = (

@@ -9,7 +9,7 @@ from tests.support import ROOT
 # From the bottom up. Packages of one row do not import each other.
 ROWS = [
     "errors",
-    "installation settings storage",
+    "installation settings storage workers",
     "text",
     "parsers expressions",
     "problems",

@@ -76,8 +76,11 @@ _BEST = _FAST | {"pretrained": "auto"}
 
 # The bundled models' recipe, written out so that it stays when another preset changes.
 _BUNDLED: dict[str, Any] = {
-    "hidden": 256,
+    "hidden": 224,
     "layers": 2,
+    "echoes": True,
+    "meanings": "auto",
+    "beam_margin": 7.0,
     "operators": "+ - * / ^ floor ceil mod min max gcd lcm roundto",
     "implied": "units coins calendar bodies lists times multiples shapes places ordinals",
     "abstains": True,
@@ -93,7 +96,7 @@ _BUNDLED: dict[str, Any] = {
     "matches": True,
     "plausibility": 1.5,
     "role_loss": 1.0,
-    "epochs": 24,
+    "epochs": 20,
     "batch_size": 128,
     "optimiser": "muon",
     "learning_rate": 0.008,
@@ -103,7 +106,7 @@ _BUNDLED: dict[str, Any] = {
     "schedule": "trapezoid",
     "warmup_steps": 60,
     "reversal": 0.15,
-    "spoiling": 0.05,
+    "spoiling": 0.1,
     "unparsed": 0.8,
 }
 
@@ -139,6 +142,7 @@ CHARACTER_PRESETS: dict[str, dict[str, Any]] = {
 }
 _FOR_WORD_PROBLEMS = {
     "pretrained_rate",
+    "meanings",
     "reversal",
     "spoiling",
     "unparsed",
@@ -161,7 +165,7 @@ FOR_SMALL_SPLITS: dict[str, dict[str, Any]] = {
 
 # Of a trained model's settings, those that leave its weights' shapes and meanings alone.
 _CHANGEABLE = {"beam", "max_symbols", "plausibility", "role_ranking", "min_word_count", "min_constant_count"}
-_CHANGEABLE |= {"dropout", "encoder_dropout", "word_dropout"}
+_CHANGEABLE |= {"beam_margin", "dropout", "encoder_dropout", "word_dropout"}
 
 
 @dataclass(frozen=True)

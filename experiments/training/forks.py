@@ -24,7 +24,7 @@ from experiments.training.hardware import use_threads
 from experiments.training.memory import note_forks, private_memory_mb, return_freed_memory
 from experiments.training.world import World
 from hms_dgl.errors import SettingError
-from preprocess.workers import start_worker
+from hms_dgl.workers import start_worker
 
 Result = TypeVar("Result")
 

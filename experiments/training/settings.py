@@ -30,6 +30,7 @@ class TrainingSettings(Settings):
     )
     warmup_steps: int = Field(default=0, ge=0, description="steps over which the rates rise from zero")
     pretrained_rate: float = Field(default=0.0001, gt=0, description="Adam's rate for a pretrained encoder's layers")
+    meanings: str = Field(default="", description="a pretrained encoder, or auto, that gives each word a fixed vector")
     reversal: float = Field(default=0.0, ge=0, le=1, description="share of problems made to ask for another quantity")
     spoiling: float = Field(default=0.0, ge=0, le=1, description="share of problems that lose a fact or their question")
     unparsed: float = Field(default=0.0, ge=0, le=1, description="share of problems that lose their parses")

@@ -19,7 +19,7 @@ from hms_dgl.expressions.dimensions import Measures
 from hms_dgl.models.base import Model
 from hms_dgl.problems.corpus import Corpus
 from hms_dgl.search.prediction import Prediction, is_right
-from hms_dgl.search.sense import ranked_by_sense
+from hms_dgl.search.sense import as_asked, ranked_by_sense
 from hms_dgl.solving.confidence import Calibration
 from hms_dgl.solving.evidence import evidence_for, logit
 from hms_dgl.solving.familiarity import Familiarity
@@ -53,7 +53,8 @@ def calibrate(
 
 
 def _as_solved(problems: Corpus, problem: int, beam: list[Prediction]) -> list[Prediction]:
-    return ranked_by_sense(beam, Measures.of(problems.problem(problem), problems.language))
+    measures = Measures(problems.problem(problem), problems.language)
+    return ranked_by_sense(as_asked(beam, measures, problems.examples[problem].quantities), measures)
 
 
 def fit(

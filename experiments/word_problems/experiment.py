@@ -22,8 +22,11 @@ from experiments.word_problems.reversal import every_reversal
 from experiments.word_problems.rounds import Rounds, training_split
 from experiments.word_problems.start import Start
 from experiments.word_problems.task import accuracy_on, new_model, predict
+from hms_dgl.models.embedding import WordEmbedding
 from hms_dgl.networks.stored import Origin
+from hms_dgl.pretrained.meanings import meanings_of
 from hms_dgl.problems.corpus import Corpus
+from hms_dgl.problems.vocabulary import words_in
 from hms_dgl.solving import confidence
 from hms_dgl.solving.familiarity import Familiarity
 from preprocess.job import Data
@@ -77,6 +80,9 @@ class Experiment:
             model = self.start.model.extended(model_settings, training)
         else:
             model = new_model(config.model, model_settings, training, config.seed, self.cache_dir, settings.members)
+        if settings.meanings and not self.start:  # a trained model has absorbed its own
+            words, width = words_in(training), config.model_settings.get("embedding", 0)
+            model = model.with_meanings(meanings_of(words, settings.meanings, corpus.language, width))
         with self.hardware.arithmetic.forward_pass():
             for problems in self._all_that_is_read():
                 model.to(self.hardware.device).precompute(problems, self.cache_dir)
@@ -86,6 +92,9 @@ class Experiment:
         watched = corpus.select(fold.test) if settings.watch_test else None
         rounds = Rounds(model, training, validation, settings, config.seed, self.hardware, self.world, watched)
         learning = rounds.learn(folder, label)
+        for layer in model.modules():
+            if isinstance(layer, WordEmbedding):
+                layer.absorb_meanings()
         if self.world.writes:
             accuracy = partial(accuracy_on, validation, hardware=self.hardware, world=World())
             if self.start and accuracy(self.start.model) >= accuracy(model):

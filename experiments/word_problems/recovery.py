@@ -38,6 +38,7 @@ class Recovered:
 class Recovery:
     problems: Corpus
     _searched: dict[int, list[Template]] = field(default_factory=dict)  # no model changes these
+    _measures: dict[int, Measures] = field(default_factory=dict)
 
     def attempt(self, model: Model, hardware: Hardware) -> list[Recovered]:
         """The beam first. Where it misses, the bounded search, whose finds the model scores."""
@@ -62,9 +63,10 @@ class Recovery:
 
     def _is_sound(self, problem: int, template: Template, value: Fraction) -> bool:
         """A coincidence often has a negative step, or units that do not work out."""
-        read = self.problems.problem(problem)
-        faults = Measures.of(read, self.problems.language).faults(template, value)
-        return not faults and is_sound_working(template, read.quantities)
+        if problem not in self._measures:
+            self._measures[problem] = Measures(self.problems.problem(problem), self.problems.language)
+        quantities = self.problems.examples[problem].quantities
+        return not self._measures[problem].faults(template, value) and is_sound_working(template, quantities)
 
     def _search(self, problem: int, operators: Sequence[str]) -> list[Template]:
         if problem not in self._searched:

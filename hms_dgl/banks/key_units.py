@@ -34,7 +34,7 @@ class Measured:
             reading = read_typed(self.solution.text)
         except TextError:
             return ""
-        asked = Measures.of(reading.problem, reading.language).asked
+        asked = Measures(reading.problem, reading.language).asked
         if asked.text or asked.form not in ("amount", "money") or asked.kind == "things":
             return asked.text or ""
         mentioned = {mention.unit for mention in find_mentions(Outline(reading.problem, reading.language))}

@@ -1,8 +1,10 @@
 """Solve a bank's rows, a batch at a time."""
 
 import re
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -51,8 +53,22 @@ def solve_bank(solver: "Solver", bank: Bank, check: bool = False) -> Iterator[Re
 
 
 def solve_in_slices(solver: "Solver", bank: Bank, check: bool, words: int) -> Iterator[list[Result]]:
-    for rows in slices(bank, lambda row: row.record.text, words):
-        solved = iter(solver.solve_many(row.record.text for row in rows if not row.fault))
+    return results_by(partial(map, solver.solve_many), bank, check, words)
+
+
+def results_by(
+    solve: Callable[[Iterator[list[str]]], Iterator[list[Solution]]], bank: Bank, check: bool, words: int
+) -> Iterator[list[Result]]:
+    """`solve` turns each slice's texts into their solutions, and may read ahead."""
+    waiting: deque[list[Row]] = deque()
+
+    def texts() -> Iterator[list[str]]:
+        for rows in slices(bank, lambda row: row.record.text, words):
+            waiting.append(rows)
+            yield [row.record.text for row in rows if not row.fault]
+
+    for solved in map(iter, solve(texts())):
+        rows = waiting.popleft()
         solutions = (Solution.refusal(row.record.text, row.fault) if row.fault else next(solved) for row in rows)
         yield [
             Result(row, solution, check_key(solution, key_of(row), row.decimal_mark) if check else None)

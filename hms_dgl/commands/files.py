@@ -11,9 +11,9 @@ from tqdm import tqdm
 
 from hms_dgl.banks.bank import Bank
 from hms_dgl.banks.columns import Columns
-from hms_dgl.banks.results import Result, solve_bank
+from hms_dgl.banks.results import Result
 from hms_dgl.banks.writers import check_output, json_line, writing
-from hms_dgl.commands.loading import load_solver
+from hms_dgl.commands.processes import solve_on_all_cores
 from hms_dgl.errors import DataError
 from hms_dgl.text.reasons import Reason
 
@@ -31,7 +31,7 @@ def results_of(arguments: argparse.Namespace, check: bool) -> Iterator[Result]:
     for note in bank.notes:
         print(note, file=sys.stderr)
     with writing(arguments.out, bank, check) if arguments.out else nullcontext() as write:
-        results = solve_bank(load_solver(arguments), bank, check)
+        results = solve_on_all_cores(arguments, bank, check)
         # The bar shows on a terminal, and in a log only for a long file.
         is_terminal = sys.stderr.isatty()
         hidden, interval = not is_terminal and len(bank) < _LONG_FILE, 0.2 if is_terminal else 30

@@ -39,10 +39,6 @@ class Measures:
         if self.asked.kind and self.asked == Asked(kind=self.asked.kind) and len(self._answers) == 1:
             self.asked = asked_in(self._answers[0], self._outline, self._mentions)
 
-    @classmethod
-    def of(cls, problem: Problem, language: Language) -> "Measures":
-        return cls(problem, language)
-
     def faults(self, template: Template, value: Fraction) -> tuple[Reason, ...]:
         found = {
             "unit_mismatch": self._leaves.units and (self._mismatches(template) or self._splits_an_amount(template)),

@@ -1,7 +1,7 @@
 """What a run and the solver know of a model of word problems."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -43,6 +43,10 @@ class Model(Learner):
     def extended(self, settings: Any, training: Corpus) -> Self:
         """A copy to train further, which also has the words and constants of this training split."""
         raise SettingError(f"{type(self).__name__} cannot be trained further on other problems")
+
+    def with_meanings(self, meanings: Mapping[str, Tensor]) -> Self:
+        """An untrained copy that knows these words too, each by a vector that no training changes."""
+        raise SettingError(f"{type(self).__name__} cannot take meanings")
 
     def word_vectors(self) -> tuple[list[str], Tensor] | None:
         """The words and their embedding rows, if these are to start from word2vec."""

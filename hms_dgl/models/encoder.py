@@ -33,6 +33,19 @@ class Encoding:
     losses: Tensor | None = None  # (problems,) an auxiliary loss of the encoder's own, which training adds
 
 
+class Echoes(nn.Module):
+    """Each word hears from its last use and its next, so "as many as Ann" finds what was said of Ann, however far."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.message = Linear(width, width)
+
+    def forward(self, echoes: Tensor, words: Tensor) -> Tensor:  # (words, width) -> (words, width)
+        messages = self.message(words)
+        onwards, back = torch.cat([messages, torch.zeros_like(messages[:1])]).chunk(2, dim=1)
+        return torch.cat([onwards.index_select(0, echoes[0]), back.index_select(0, echoes[1])], dim=1)
+
+
 class WordLevel(nn.Module):
     """Embed each word and read the problem in both directions (Eq. 1-2)."""
 
@@ -43,9 +56,10 @@ class WordLevel(nn.Module):
         self.stacked = settings.stacked
         widths = [inputs] + [settings.hidden * (1 + settings.stacked)] * (settings.layers - 1)
         self.layers = nn.ModuleList(BiGru(width, settings.hidden) for width in widths)
+        self.echoes = Echoes(widths[1]) if settings.echoes and settings.layers > 1 else None
         self.dropout = Dropout(settings.encoder_dropout)
 
-    def forward(self, packing: Packing, inputs: WordInputs) -> tuple[Tensor, Tensor]:
+    def forward(self, packing: Packing, inputs: WordInputs, echoes: Tensor | None = None) -> tuple[Tensor, Tensor]:
         """-> h (words, hidden), and the two directions' final states summed (problems, hidden)"""
         words = self.embedding.embed(inputs.features)
         if inputs.pretrained is not None:
@@ -56,6 +70,8 @@ class WordLevel(nn.Module):
             states = (forwards + backwards).to(fed.dtype)
             words = words + states if depth and not self.stacked else states
             fed = torch.cat([forwards, backwards], dim=1).to(fed.dtype) if self.stacked else words
+            if self.echoes and echoes is not None and not depth:
+                fed = fed + self.echoes(echoes, fed)
         return words, (forwards[packing.ends[0]] + backwards[packing.ends[1]]).to(words.dtype)
 
 
@@ -135,7 +151,7 @@ class Encoder(nn.Module):
             self.problem_level = ProblemLevel(settings)
 
     def forward(self, layout: Layout, inputs: WordInputs) -> Encoding:
-        words, ends = self.word_level(layout.packing, inputs)
+        words, ends = self.word_level(layout.packing, inputs, layout.echoes)
         if not self.hierarchy:
             return Encoding(words, None, ends)
         clauses = self.problem_level(layout, self.clause_level(layout, words))

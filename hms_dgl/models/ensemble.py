@@ -1,6 +1,6 @@
 """Copies of one model that start from different weights, learn from the same batches, and pool their answers."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -42,6 +42,9 @@ class Ensemble(Model):
 
     def extended(self, settings: Any, training: Corpus) -> Self:
         return type(self)(sharing(member.extended(settings, training) for member in self.members))
+
+    def with_meanings(self, meanings: Mapping[str, Tensor]) -> Self:
+        return type(self)(sharing(member.with_meanings(meanings) for member in self.members))
 
     def obstacle(self, example: Example) -> str:
         return self.members[0].obstacle(example)

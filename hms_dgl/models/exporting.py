@@ -61,7 +61,7 @@ def _graphs(model: Hms) -> dict[str, Graph]:
     folds = encoder.hierarchy and isinstance(encoder.clause_level, DependencyClauses)
 
     def read(layout: Layout, features: Tensor) -> Any:
-        return encoder.word_level(layout.packing, WordInputs(features))
+        return encoder.word_level(layout.packing, WordInputs(features), layout.echoes)
 
     def remember(layout: Layout, words: Tensor, ends: Tensor, roots: Tensor) -> Any:
         """The rest of `Encoder.forward`. The trees' heights vary, so the solver folds them and gives their roots."""

@@ -1,6 +1,6 @@
 """HMS: the encoder, the decoder and the search, joined into a model."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -8,7 +8,7 @@ from typing import Any, Self
 import torch
 from torch import Tensor, nn
 
-from hms_dgl.errors import StorageError
+from hms_dgl.errors import SettingError, StorageError
 from hms_dgl.expressions.roles import roles_of
 from hms_dgl.expressions.templates import NO_ANSWER, Template
 from hms_dgl.graph.layout import Layout
@@ -28,7 +28,7 @@ from hms_dgl.problems.constants import common_constants, obstacle_to
 from hms_dgl.problems.corpus import Corpus, Example
 from hms_dgl.problems.levels import Levels
 from hms_dgl.problems.targets import Targets, schedule
-from hms_dgl.problems.vocabulary import ABSENT, Vocabulary
+from hms_dgl.problems.vocabulary import ABSENT, Vocabulary, is_spelling
 from hms_dgl.search.beam import BeamSearch
 from hms_dgl.search.plausibility import Plausibility
 from hms_dgl.search.prediction import Prediction
@@ -36,6 +36,7 @@ from hms_dgl.search.ranking import Ranking
 
 _DECISIVE = 0.4  # a gate under 0.1 or over 0.9
 _PRETRAINED_CACHE = "pretrained"
+_WORDS = "encoder.word_level.embedding"
 
 
 @dataclass(frozen=True)
@@ -87,10 +88,26 @@ class Hms(Model):
         constants = list(
             dict.fromkeys(self.generated[len(self.known_operators) :] + common_constants(training, settings))
         )
+        return self._regrown(settings, vocabulary, rows, constants)
+
+    def with_meanings(self, meanings: Mapping[str, Tensor]) -> Self:
+        known = self.vocabulary.features
+        features = [*known, *sorted(meanings.keys() - set(known))]
+        # What is learned of a word only corrects its meaning, so it starts from nothing.
+        rows = [ABSENT if one in meanings or is_spelling(one) else row for row, one in enumerate(features)]
+        constants = self.generated[len(self.known_operators) :]
+        model = self._regrown(self.settings, Vocabulary(features, self.settings), rows, constants)
+        nothing = torch.zeros(self.settings.embedding)
+        table = torch.stack([meanings.get(feature, nothing) for feature in features])
+        model.get_submodule(_WORDS).meanings = table
+        return model
+
+    def _regrown(self, settings: HmsSettings, vocabulary: Vocabulary, rows: list[int], constants: list[str]) -> Self:
+        """With these weights, where `rows` gives the row that each feature starts from."""
         model, weights = type(self)(settings, vocabulary, constants, self.plausibility), self.state_dict()
-        words, symbols = "encoder.word_level.embedding.weight", "decoder.generated.weight"
+        words, symbols = f"{_WORDS}.weight", "decoder.generated.weight"
         if words not in weights:
-            return super().extended(settings, training)
+            raise SettingError(f"{type(self).__name__} has no table of words that could grow")
         weights[words] = weights[words][rows] * (torch.tensor(rows) != ABSENT)[:, None]
         weights[symbols] = torch.cat([weights[symbols], model.state_dict()[symbols][len(self.generated) :]])
         model.load_state_dict(weights)
@@ -167,7 +184,7 @@ class Hms(Model):
         settings, memory = self.settings, self.encode(batch)
         network = TorchEncoded(self.decoder, memory, batch.layout.membership)
         quantities = [example.quantities for example in batch.examples]
-        beams = BeamSearch(network, self.generated, quantities, settings.beam, settings.max_symbols).run()
+        beams = BeamSearch(network, self.generated, quantities, settings).run()
         roles = self.roles(batch.layout, memory.encoding).tolist() if self.roles else None
         return Ranking(self.plausibility, settings.plausibility, settings.role_ranking).of(beams, quantities, roles)
 

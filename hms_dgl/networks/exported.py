@@ -50,7 +50,7 @@ class ExportedHms:
         quantities, by_member = [example.quantities for example in problems.examples], []
         for member in self._members:
             network = _Encoded(member, levels, features)
-            beams = BeamSearch(network, self._generated, quantities, settings.beam, settings.max_symbols).run()
+            beams = BeamSearch(network, self._generated, quantities, settings).run()
             by_member.append(self._ranking.of(beams, quantities, network.roles))
         return by_member[0] if len(by_member) == 1 else list(map(pooled, zip(*by_member, strict=True)))
 

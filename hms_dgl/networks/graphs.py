@@ -11,7 +11,7 @@ from hms_dgl.errors import StorageError
 from hms_dgl.networks.stored import StoredModel
 from hms_dgl.storage import replacing
 
-FORMAT_VERSION = 1  # of the file, and of what the graphs take and give
+FORMAT_VERSION = 2  # of the file, and of what the graphs take and give
 FILE_NAME = "graphs.zip"
 _HEADER = "header.json"
 

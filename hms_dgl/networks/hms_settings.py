@@ -24,6 +24,8 @@ class HmsSettings(WordSettings):
         default=" ".join(PAPER_OPERATORS), description=f"those it can write, of {' '.join(OPERATORS)}"
     )
     implied: str = Field(default="", description=f"values that it may copy, from {' '.join(FAMILIES)}")
+    echoes: bool = Field(default=False, description="between GRU layers, a word hears from its other uses")
+    beam_margin: float = Field(default=0.0, ge=0, description="if not 0, drop trees this many nats behind the best")
     abstains: bool = Field(default=False, description="give probability to there being no answer; see spoiling")
     plausibility: float = Field(default=0.0, ge=0, description="weight of an answer's plausibility in ranking the beam")
     role_loss: float = Field(default=0.0, ge=0, description="weight of the loss on each quantity's role; 0 for none")

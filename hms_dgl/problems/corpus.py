@@ -20,7 +20,7 @@ from hms_dgl.problems.indices import Indices, Runs
 from hms_dgl.problems.labels import meant_expression, meant_key, stated_answer
 from hms_dgl.problems.records import Record
 from hms_dgl.problems.table import GraphTable
-from hms_dgl.text.implied import FAMILIES, with_implied
+from hms_dgl.text.implied import implied_by
 from hms_dgl.text.problem import Language, Problem, Quantity
 from hms_dgl.text.reader import read_problem
 from hms_dgl.text.typed import read_typed
@@ -113,10 +113,6 @@ def _read(record: Record, language: Language, typed: bool) -> tuple[Example, Pro
         blank = Problem((("?",),), ())
         return replace(to_example(record, blank), template=None, answer=None, fault=str(error.__cause__)), blank
     return to_example(record, problem, language if typed else None, implied_by(problem, language)), problem
-
-
-def implied_by(problem: Problem, language: Language) -> tuple[Quantity, ...]:
-    return with_implied(problem, language, FAMILIES).quantities[len(problem.quantities) :]
 
 
 def read_record(record: Record, language: Language, typed: bool) -> Problem:

@@ -8,6 +8,7 @@ from hms_dgl.parsers.trees import ROOT
 from hms_dgl.problems.corpus import Corpus
 from hms_dgl.problems.edges import Edges
 from hms_dgl.problems.indices import Array, Indices, Runs, inverse, owners, positions, starts_of
+from hms_dgl.problems.matches import echoes
 from hms_dgl.problems.table import GraphTable
 
 
@@ -123,6 +124,7 @@ class Levels:
 
     membership: Membership
     packing: Packing
+    echoes: Array  # (2, words) the same word before, and after
     dependencies: DependencyLevels
     clause_words: Edges  # word -> its clause
     clause_pairs: Edges  # clause -> every clause of its problem
@@ -138,6 +140,7 @@ class Levels:
         return cls(
             Membership(clause_words, clauses, graphs.problem_words, quantities),
             Packing.of(graphs.problem_words.counts, clause_words.counts if by_clause else None),
+            echoes(graphs),
             DependencyLevels.of(graphs),
             Edges.from_runs(clause_words, np.arange(len(clause_words.counts))),
             Edges.from_runs(clauses, owners(clauses.counts)),

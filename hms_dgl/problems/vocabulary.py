@@ -81,6 +81,15 @@ class Vocabulary:
         return [self._rows.get(feature, ABSENT) for feature in features]
 
 
+def is_spelling(feature: str) -> bool:
+    return feature.startswith(("START ", "END ", "CHARACTER "))
+
+
+def words_in(problems: Corpus) -> set[str]:
+    strings, words = problems.graphs.strings, problems.graphs.words
+    return {strings[string].lower() for string, _ in _occurrences(words["word"][words["quantity"] == NO_QUANTITY])}
+
+
 def _occurrences(column: np.ndarray) -> list[tuple[int, int]]:
     return [(string, count) for string, count in enumerate(np.bincount(column).tolist()) if count]
 

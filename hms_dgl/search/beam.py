@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -21,6 +21,14 @@ from hms_dgl.expressions.templates import NO_ANSWER, Template, constant_value, s
 from hms_dgl.search.network import Encoded, Vectors
 from hms_dgl.search.prediction import Prediction
 from hms_dgl.text.problem import Quantity
+
+
+class Limits(Protocol):
+    """Among a model's settings."""
+
+    beam: int
+    max_symbols: int
+    beam_margin: float
 
 
 class _Open(NamedTuple):
@@ -70,12 +78,11 @@ class BeamSearch:
         network: Encoded,
         generated: Sequence[str],
         quantities: Sequence[Sequence[Quantity]],
-        width: int,
-        max_symbols: int,
+        limits: Limits,
     ) -> None:
         """`generated` has the operators first, and then the constants."""
-        self._network, self._width, self._max_symbols = network, width, max_symbols
-        self._generated_count = len(generated)
+        self._network, self._width, self._max_symbols = network, limits.beam, limits.max_symbols
+        self._generated_count, self._margin = len(generated), limits.beam_margin or math.inf
         self._symbols = [*generated, *map(slot, range(max(map(len, quantities))))]
         constants = [None if one in OPERATORS or one == NO_ANSWER else constant_value(one) for one in generated]
         self._values = [[*constants, *(quantity.value for quantity in own)] for own in quantities]
@@ -103,14 +110,15 @@ class BeamSearch:
             beam = [one for one in beams[problem] if not one.gaps]
             finished = [-one.score for one in beam]  # ascending, as the beam is sorted
             start, end, columns = end, end + count, len(self._values[problem])
-            costs = -scores[start:end, :columns].ravel()
+            costs, best = -scores[start:end, :columns].ravel(), beam[0].score if beam else -math.inf
             for cell in costs.argsort(kind="stable"):
                 (row, column), score = divmod(int(cell), columns), -costs.item(cell)
                 better = len(beam) - len(finished) + bisect_right(finished, -score)
-                if better >= self._width or math.isnan(score):
+                if better >= self._width or not score >= best - self._margin:  # NaN too
                     break
                 if child := self._extend(live[start + row][1], problem, column, score):
                     beam.append(child)
+                    best = max(best, score)
                     if self._values[problem][column] is None:
                         opened.append((child, start + row, column))
                     elif child.gaps:

@@ -14,6 +14,11 @@ from hms_dgl.text.problem import Quantity
 FAULT_COST = 6.0  # in log-probability; on development data, more only turns doubts into wrong answers
 
 
+def as_asked(beam: Sequence[Prediction], measures: Measures, quantities: Sequence[Quantity]) -> list[Prediction]:
+    """In the same order."""
+    return [in_shares(one, quantities) for one in beam] if measures.asked.form == "percent" else list(beam)
+
+
 def ranked_by_sense(beam: Sequence[Prediction], measures: Measures) -> list[Prediction]:
     """Each fault lowers a prediction's bonus."""
     counts = (len(measures.faults(one.template, one.value)) for one in beam)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from functools import cached_property, partial
 from pathlib import Path
 from threading import Lock
@@ -12,20 +13,21 @@ import numpy as np
 from hms_dgl.errors import ParserError
 from hms_dgl.expressions.dimensions import Measures
 from hms_dgl.expressions.templates import Template, fill, places_of, subtrees_of
-from hms_dgl.expressions.tree import to_infix
+from hms_dgl.expressions.tree import Expression, to_infix
 from hms_dgl.networks.protocols import Network
 from hms_dgl.networks.stored import Origin
 from hms_dgl.parsers.choice import find_parser
 from hms_dgl.parsers.trees import NoParser, Parser
-from hms_dgl.problems.corpus import Corpus, Example, implied_by
+from hms_dgl.problems.corpus import Corpus, Example
 from hms_dgl.search.prediction import Prediction
-from hms_dgl.search.sense import in_shares, ranked_by_sense
+from hms_dgl.search.sense import as_asked, ranked_by_sense
 from hms_dgl.solving.confidence import Calibration
 from hms_dgl.solving.display import Style
 from hms_dgl.solving.evidence import shares
 from hms_dgl.solving.explanation import Explanation, explain
 from hms_dgl.solving.solution import OUT_OF_PLACE, Alternative, FoundQuantity, Solution, as_number
 from hms_dgl.solving.steps import Conversions, steps_of
+from hms_dgl.text.implied import implied_by
 from hms_dgl.text.problem import Problem, Quantity
 from hms_dgl.text.reasons import Reason
 from hms_dgl.text.scope import asks_for_a_number, mentions_figure, reckons_with_times
@@ -63,10 +65,8 @@ class Expert:
         if not beam:
             refusal = Solution.refusal(text, Reason("no_expression"), reading.language)
             return refusal.changed(quantities=_found(text, reading, quantities, ()))
-        measures = Measures.of(replace(reading.problem, quantities=quantities), reading.language)
-        written = beam
-        if measures.asked.form == "percent":
-            beam = [in_shares(prediction, quantities) for prediction in beam]
+        measures = Measures(replace(reading.problem, quantities=quantities), reading.language)
+        written, beam = beam, as_asked(beam, measures, quantities)
         as_written = {new.template: old.template for new, old in zip(beam, written, strict=True)}
         beam = ranked_by_sense(beam, measures)
         best = beam[0]
@@ -78,7 +78,8 @@ class Expert:
         confidence = round(min(confidence, OUT_OF_PLACE if doubt else _NEVER_CERTAIN), 3)
         if not doubt and confidence < self._threshold:
             doubt = Reason("low_confidence", threshold=f"{self._threshold:.0%}")
-        ways = {prediction.value: fill(prediction.template, quantities) for prediction in reversed(beam)}
+        templates = {prediction.value: prediction.template for prediction in reversed(beam)}
+        expression = fill(best.template, quantities)
         # The runners-up share what is left, but the right answer may be none of them.
         scale = min(1, (1 - confidence) / (1 - share)) if share < 1 else 0
         asked = measures.answered(best.template)
@@ -92,12 +93,12 @@ class Expert:
             reading.language,
             as_number(best.value),
             str(best.value),
-            to_infix(ways[best.value]),
-            steps_of(ways[best.value], style, _conversions(best.template, quantities, measures)),
+            to_infix(expression),
+            steps_of(expression, style, _conversions(best.template, quantities, measures)),
             confidence,
             _found(text, reading, quantities, best.template),
             [
-                Alternative(as_number(value), str(value), to_infix(ways[value]), min(confidence, round(own * scale, 3)))
+                _alternative(value, fill(templates[value], quantities), min(confidence, round(own * scale, 3)))
                 for value, own in others
             ],
             unit=style.unit,
@@ -128,6 +129,10 @@ class Expert:
     @cached_property
     def _late_parser(self) -> Parser:
         return _working_parser("auto", self.origin)
+
+
+def _alternative(value: Fraction, expression: Expression, confidence: float) -> Alternative:
+    return Alternative(as_number(value), str(value), to_infix(expression), confidence)
 
 
 def _found(text: str, reading: Reading, quantities: Sequence[Quantity], template: Template) -> list[FoundQuantity]:

@@ -72,8 +72,8 @@ def _lines(symbol: str, left: _Worked, right: _Worked, result: _Worked, style: S
     equals, written = "=", result.written
     if is_last:
         equals, written = "=" if style.shown(value) == value else "≈", style.answer(value, in_step=True)
-    if symbol == "/" and re.match(rf"{re.escape(f'{a}/{b}')}(?!\d)", written):  # 10 ÷ 3 = 10/3 says nothing
-        return []
+    if symbol == "/" and written.startswith(f"{a}/{b}") and not written[len(a + b) + 1 :][:1].isdigit():
+        return []  # 10 ÷ 3 = 10/3 says nothing
     pieces = {"a": a, "b": b, "sign": operator.sign or symbol, "equals": equals, "value": written}
     if "{division}" in operator.steps[0]:
         quotient, remainder = divmod(left.value, right.value)

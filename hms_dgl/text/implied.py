@@ -29,25 +29,20 @@ class _Offer(NamedTuple):
     words: Sequence[int]  # those that may carry it, the best first
 
 
-def with_implied(problem: Problem, language: Language, families: Collection[str]) -> Problem:
-    """The problem with those families' values after its own quantities: one to a word, each once in its family."""
-    if unknown := set(families) - set(FAMILIES):
-        raise ValueError(f"no family of implied values is called {min(unknown)!r}: choose from {', '.join(FAMILIES)}")
-    if not families:
-        return problem
+def implied_by(problem: Problem, language: Language) -> tuple[Quantity, ...]:
+    """The values that its words carry: one to a word, each once in its family."""
     outline = Outline(problem, language)
-    by_word = {time.word: replace(time, implied="times") for time in problem.times if "times" in families}
+    by_word = {time.word: replace(time, implied="times") for time in problem.times}
     by_word |= outline.numbers
     offered = set()
     finders = _factors, _facts, _month_lengths, _lists, _ordinals
     for family, value, words in (offer for find in finders for offer in find(outline)):
         word = next((word for word in words if word not in by_word), None)
-        if family in families and word is not None and (family, value) not in offered:
+        if word is not None and (family, value) not in offered:
             offered.add((family, value))
             text = str(value) if family == "multiples" else write_value(value)
             by_word[word] = Quantity(text, *read_numeral(text), word, family)
-    implied = (by_word[word] for word in sorted(by_word.keys() - outline.numbers.keys()))
-    return replace(problem, quantities=(*outline.numbers.values(), *implied))
+    return tuple(by_word[word] for word in sorted(by_word.keys() - outline.numbers.keys()))
 
 
 def _factors(outline: Outline) -> Iterator[_Offer]:

@@ -12,8 +12,8 @@ from tqdm import tqdm
 from hms_dgl.errors import DataError, StorageError
 from hms_dgl.mathematics.questions import Pair
 from hms_dgl.storage import cache_lock, read_json, write_json
+from hms_dgl.workers import in_parallel
 from preprocess.mathematics.drawing import Order, draw
-from preprocess.workers import in_parallel
 
 FORMAT_VERSION = 1
 SHARD_SIZE = 1000

@@ -2,6 +2,8 @@ import csv
 import json
 import random
 import signal
+import subprocess
+import sys
 from fractions import Fraction
 
 import openpyxl
@@ -9,10 +11,12 @@ import pytest
 
 from experiments.key_slips import spoiled_keys
 from hms_dgl.commands.main import main
+from hms_dgl.commands.processes import ROWS_FOR_A_PROCESS
 from hms_dgl.expressions.equations import read_answer
 from hms_dgl.problems.records import Record
 from hms_dgl.solving.solver import Solver
 from preprocess.generator.stories import generate
+from tests.support import ROOT
 
 FIGS = "Jo has 8 figs and eats 3 of them. How many figs are left?"
 HEADER = ["id", "note", "text", "answer"]
@@ -106,3 +110,20 @@ def test_every_kind_of_slip_changes_its_key():
 def test_a_bank_with_no_equations_gets_the_other_slips():
     problems = [Record("", "", "", str(answer)) for answer in range(100, 200)]
     assert len({kind for kind, _ in spoiled_keys(problems, random.Random(0)).values()}) == 4
+
+
+def test_a_long_file_is_solved_by_several_processes_to_the_same_rows(tmp_path):
+    texts = [FIGS.replace("8", str(row)) if row % 20 == 0 else f"{row} + 1" for row in range(2 * ROWS_FOR_A_PROCESS)]
+    texts[7] = ""
+    with (tmp_path / "bank.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([("id", "text"), *enumerate(texts)])
+    # In a process of its own, since one that has torch solves alone.
+    program = "import os, sys; os.cpu_count = lambda: 2; from hms_dgl.commands.main import main; main()"
+    program += "; assert 'onnxruntime' not in sys.modules"
+    command = [sys.executable, "-c", program, "solve", "--json", "--file", tmp_path / "bank.csv"]
+    printed = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout
+    rows = list(map(json.loads, printed.splitlines()))
+    expected = Solver.load().solve_many(texts)
+    assert [(row["text"], row["exact"], row["status"]) for row in rows] == [
+        (one.text, one.exact, one.status) for one in expected
+    ]

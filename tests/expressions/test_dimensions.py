@@ -1,17 +1,20 @@
+from dataclasses import replace
+
 import pytest
 
 from hms_dgl.expressions.alignment import to_template
 from hms_dgl.expressions.dimensions import Measures
 from hms_dgl.expressions.equations import read_equation
 from hms_dgl.expressions.tree import evaluate
-from hms_dgl.text.implied import FAMILIES, with_implied
+from hms_dgl.text.implied import FAMILIES, implied_by
 from hms_dgl.text.typed import read_typed
 
 
 def worked(text, equation, families=FAMILIES):
     reading, expression = read_typed(text), read_equation(equation)
-    problem = with_implied(reading.problem, reading.language, families)
-    return Measures.of(problem, reading.language), to_template(expression, problem.quantities), evaluate(expression)
+    implied = tuple(one for one in implied_by(reading.problem, reading.language) if one.implied in families)
+    problem = replace(reading.problem, quantities=reading.problem.quantities + implied)
+    return Measures(problem, reading.language), to_template(expression, problem.quantities), evaluate(expression)
 
 
 def faults(text, equation, families=FAMILIES):

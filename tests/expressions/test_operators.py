@@ -94,7 +94,7 @@ tree, problem = read_equation("x=mean(7,31)"), read_typed(text).problem
 template = to_template(tree, problem.quantities)
 assert (to_infix(tree), evaluate(tree), template) == ("mean(7, 31)", 19, ("mean", "#0", "#1"))
 assert steps_of(tree, Style()) == ["mean(7, 31) = 19"]
-assert [fault.code for fault in Measures.of(problem, "en").faults(template, Fraction(19))] == ["unit_mismatch"]
+assert [fault.code for fault in Measures(problem, "en").faults(template, Fraction(19))] == ["unit_mismatch"]
 assert "mean" in expressions_reaching(Fraction(19), problem.quantities, (), 1, ["mean"])[0]
 
 corpus = unparsed([(text, "mean(7, 31)")])

@@ -6,7 +6,7 @@ import torch
 
 from hms_dgl.parsers.trees import ROOT, Parser, Tree
 from hms_dgl.problems.corpus import Corpus
-from hms_dgl.problems.matches import MATCHES, matches
+from hms_dgl.problems.matches import MATCHES, echoes, matches
 from hms_dgl.problems.records import Record
 from hms_dgl.problems.vocabulary import NUMBER, UNKNOWN
 from tests.support import FAST, batch_of, tiny_model, unparsed
@@ -66,3 +66,8 @@ def test_matches_stay_within_a_problem():
     found = [MATCHES[match] for match in matches(corpus.graphs)]
     assert found[:5] == ["once, asked", "again", "again", "once", "again"]
     assert found[6:] == ["asks, once", "asks, new", "asks, new"]
+
+
+def test_a_word_echoes_its_nearest_uses_in_its_own_problem():
+    corpus = unparsed([("figs 3 fig Ann figs", "3"), ("Ann 4 figs", "4")])
+    assert echoes(corpus.graphs).tolist() == [[8, 8, 0, 8, 2, 8, 8, 8], [2, 8, 4, 8, 8, 8, 8, 8]]

@@ -18,6 +18,7 @@ from hms_dgl.models.saving import load_model, save_model
 from hms_dgl.networks.hms_settings import HmsSettings
 from hms_dgl.networks.stored import Origin
 from hms_dgl.pretrained.frozen import FrozenLayers
+from hms_dgl.pretrained.meanings import meanings_of
 from hms_dgl.pretrained.reader import PretrainedReader
 from hms_dgl.solving import confidence
 from tests.support import TINY_RUN, batch_of, tiny_model, unparsed
@@ -157,3 +158,21 @@ def test_an_unusable_encoder_says_why(varied, folder):
     transformers.GPT2Config().save_pretrained(folder)
     with pytest.raises(SettingError, match="is a gpt2"):
         tiny_model(varied, pretrained=str(folder))
+
+
+def test_meanings_stay_fixed_serve_unseen_words_and_end_in_the_one_table(varied, folder):
+    meanings = meanings_of(["figs", "zebra"], str(folder), "en", 12)
+    assert set(meanings) == {"figs", "zebra", "add"}
+    model = tiny_model(varied, embedding=12, word_dropout=0.2).with_meanings(meanings).eval()
+    layer, row = model.encoder.word_level.embedding, model.vocabulary.features.index("zebra")
+    assert "encoder.word_level.embedding.meanings" not in model.state_dict()
+    for _ in ("beside the table", "in it"):
+        torch.testing.assert_close(layer.embed(torch.tensor([[row]]))[0], meanings["zebra"])
+        layer.absorb_meanings()
+
+
+def test_a_run_with_meanings_saves_a_model_that_needs_no_encoder(folder, tmp_path):
+    run.main([*TINY_RUN, "--set", f"meanings={folder}", "--out", str(tmp_path / "run")])
+    shutil.rmtree(folder)
+    model, _ = load_model(tmp_path / "run")
+    assert model.encoder.word_level.embedding.weight[model.vocabulary.features.index("add")].std() > 0.1

@@ -121,3 +121,13 @@ def test_values_are_exact():
     with torch.no_grad():
         (beam,) = model.predict(batch_of(model, corpus, targets=False))
     assert {one.template: one.value for one in beam}["+", "#0", "#1"] == Fraction(3, 10)
+
+
+def test_a_margin_drops_only_trees_far_behind_and_keeps_the_others_scores(varied):
+    batches = (searching_model(varied, beam=40, max_symbols=3, beam_margin=margin) for margin in (0, 1))
+    whole, narrowed = (model.predict(batch_of(model, varied, targets=False)) for model in batches)
+    assert sum(map(len, narrowed)) < sum(map(len, whole))
+    for beam, kept in zip(whole, narrowed, strict=True):
+        scores = {one.template: one.log_probability for one in beam}
+        assert all(one.log_probability == pytest.approx(scores[one.template]) for one in kept if one.template in scores)
+        assert bool(kept) == bool(beam)

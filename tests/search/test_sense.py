@@ -7,7 +7,7 @@ from hms_dgl.text.typed import read_typed
 
 
 def test_a_fault_yields_to_a_sound_expression_but_not_to_a_hopeless_one():
-    measures = Measures.of(read_typed("Jo has 3 figs. Al has 8 figs. How many more figs has Al?").problem, "en")
+    measures = Measures(read_typed("Jo has 3 figs. Al has 8 figs. How many more figs has Al?").problem, "en")
     negative = Prediction(("-", "#0", "#1"), Fraction(-5), -0.3)
     for chance, best in ((-1.5, 5), (-12, -5)):
         beam = ranked_by_sense([negative, Prediction(("-", "#1", "#0"), Fraction(5), chance)], measures)

@@ -3,15 +3,15 @@ from fractions import Fraction
 
 import pytest
 
-from hms_dgl.text.implied import FAMILIES, with_implied
+from hms_dgl.text.implied import FAMILIES, implied_by
 from hms_dgl.text.problem import Problem, Quantity
 from hms_dgl.text.typed import read_typed
 
 
 def implied(text, families=FAMILIES):
     reading = read_typed(text)
-    problem = with_implied(reading.problem, reading.language, families)
-    return {quantity.text: problem.words[quantity.word] for quantity in problem.quantities if quantity.implied}
+    found = implied_by(reading.problem, reading.language)
+    return {one.text: reading.problem.words[one.word] for one in found if one.implied in families}
 
 
 @pytest.mark.parametrize(
@@ -63,20 +63,14 @@ def test_chinese_words_carry_values(text, values):
     assert set(implied(text)) == values
 
 
-def test_only_the_chosen_families_are_offered():
-    text = "Sam has 6 dimes. How many dollars has he?"
-    assert implied(text, ["coins"]) == {"10": "dimes"}
-    assert implied(text, []) == {}
-    with pytest.raises(ValueError, match="'coin'"):
-        implied(text, ["coin"])
+def test_a_coin_carries_its_value_in_the_family_of_coins():
+    assert implied("Sam has 6 dimes. How many dollars has he?", ["coins"]) == {"10": "dimes"}
 
 
-def test_stated_quantities_keep_their_places_and_a_word_carries_one_value():
+def test_a_word_carries_one_value():
     stated = read_typed("In a year of 9 months, 3 weeks and 4 days, how many hours pass?").problem
-    problem = with_implied(stated, "en", FAMILIES)
-    assert problem.quantities[:3] == stated.quantities
-    assert len({quantity.word for quantity in problem.quantities}) == len(problem.quantities) > 5
-    assert with_implied(problem, "en", FAMILIES) == problem
+    quantities = stated.quantities + implied_by(stated, "en")
+    assert len({quantity.word for quantity in quantities}) == len(quantities) > 5
 
 
 def test_a_time_of_day_is_a_quantity_in_minutes():
@@ -84,5 +78,5 @@ def test_a_time_of_day_is_a_quantity_in_minutes():
     stated = Problem(
         (("From", "2:45", "on", "for", "3", "hours"),), (Quantity("3", Fraction(3), "integer", 4),), (time,)
     )
-    _, first, second = with_implied(stated, "en", ["times", "units"]).quantities
+    first, second = implied_by(stated, "en")
     assert (first, second.value) == (replace(time, implied="times"), 60)
