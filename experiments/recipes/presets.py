@@ -96,7 +96,7 @@ _BUNDLED: dict[str, Any] = {
     "matches": True,
     "plausibility": 1.5,
     "role_loss": 1.0,
-    "epochs": 20,
+    "epochs": 14,
     "batch_size": 128,
     "optimiser": "muon",
     "learning_rate": 0.008,
