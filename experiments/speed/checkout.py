@@ -86,7 +86,8 @@ class Server:
 
 
 def megabytes(process: int) -> float:
-    """Resident now; none once it has ended."""
+    """Resident now, with its workers'; none once it has ended."""
     with suppress(psutil.Error):
-        return float(psutil.Process(process).memory_info().rss / 2**20)
+        parent = psutil.Process(process)
+        return float(sum(one.memory_info().rss for one in (parent, *parent.children(recursive=True))) / 2**20)
     return 0
