@@ -131,8 +131,8 @@ _TP_PAPER: dict[str, Any] = {
     "schedule": "constant",
 }
 _TP_FAST = _MUON | {"hidden": 192, "feed_forward": 768, "heads": 6, "layers": 3, "epochs": 20, "epoch_steps": 500}
-# At higher rates Muon pushes the feed-forward units below zero, where ReLU passes no gradient.
-_TP_FAST |= {"learning_rate": 0.002, "muon_rate": 0.001, "warmup_steps": 200}
+# At higher rates Muon pushes the feed-forward units below zero, where ReLU would pass no gradient to bring them back.
+_TP_FAST |= {"activation": "gelu", "learning_rate": 0.002, "muon_rate": 0.002, "warmup_steps": 200}
 
 CHARACTER_PRESETS: dict[str, dict[str, Any]] = {
     "paper": _TP_PAPER,

@@ -86,9 +86,10 @@ class Closing(nn.Module):
         hidden, inner = settings.hidden, settings.feed_forward
         self.expand, self.contract = _xavier(hidden, inner), _xavier(inner, hidden)
         self.before, self.after = nn.LayerNorm(hidden), nn.LayerNorm(hidden)
+        self.activation = nn.GELU() if settings.activation == "gelu" else nn.ReLU()
 
     def forward(self, rows: Tensor) -> Tensor:
-        outputs: Tensor = self.after(rows + self.contract(self.expand(self.before(rows)).relu()))
+        outputs: Tensor = self.after(rows + self.contract(self.activation(self.expand(self.before(rows)))))
         return outputs
 
 

@@ -12,6 +12,7 @@ from experiments.training.world import World
 from hms_dgl.errors import SettingError
 from hms_dgl.mathematics.alphabet import END, MAX_ANSWER, START, decode
 from hms_dgl.mathematics.inspection import dead_shares, look
+from hms_dgl.mathematics.layers import Closing
 from hms_dgl.mathematics.questions import Questions, Texts
 from hms_dgl.mathematics.transformer import Lines, Transformer
 from tests.support import CPU, QUESTIONS, question_batch, tiny_transformer
@@ -145,6 +146,14 @@ def test_a_look_inside_shows_what_the_head_used():
     weights, roles = (seen["query"] @ seen["key"].T / math.sqrt(8)).softmax(1), seen["role"]
     view = look(model, "6/3", 1, 1)
     torch.testing.assert_close((view.weights, view.roles), (weights[1:-1, 1:-1], roles[1:-1]))
+
+
+@pytest.mark.parametrize(("preset", "learns"), [("paper", False), ("fast", True)])
+def test_only_under_fast_does_a_unit_below_zero_still_learn(preset, learns):
+    closing = Closing(resolve("tp-transformer", preset, {})[0])
+    closing.expand.weight.data[0], closing.expand.bias.data[0] = 0, -2
+    closing(torch.randn(3, closing.expand.weight.shape[1]))[:, 0].sum().backward()
+    assert bool(closing.expand.bias.grad[0]) == learns
 
 
 def test_a_unit_that_never_fires_is_dead():
