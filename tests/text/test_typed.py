@@ -112,6 +112,8 @@ def test_quantities_are_found_with_the_place_where_they_were_typed(marked):
         "By <12/03/2021> Jo had 4 figs. How many?",
         "Jo has 9 figs and gives a <couple to> Al. How many?",
         "Jo is $<20> overdrawn and pays in $50. How much has she?",
+        "Jo has a balance of ($<30>) and pays in $50. How much has she?",
+        "The balance is $(<1,030.50>). Jo pays in $50. What is it now?",
         "一辆车<12>w，首付3万，还差多少元？",
         "小明有<1，200>元，用去300元，还剩多少元？",
         "有<三四>个梨，又买2个，有几个？",

@@ -36,6 +36,9 @@ _AFTER_DOUBTFUL_FRACTION = WORDS.pattern(
     r" (?:marks|points|(?:on|in|for) (?:an?|the|his|her|their) (?:[a-z]+ )?@marks)\b|(?<=\d \d/\d)-[a-z]+ [a-z]+s\b"
 )
 _AFTER_DOUBTFUL_WHOLE = WORDS.pattern(r"-\d+ [a-z]+s\b|:\d\d (?:min|sec)| ?(?:mil|score|gross|@owing)\b| below[.,]")
+# Accounts put a loss in brackets. After a noun, as in "a book ($30)", they only hold an aside.
+_BRACKETED = re.compile(r"(?:(?<=\(\$)|(?<=\$\())[\d,.]+\)")
+_BEFORE_LOSS = re.compile(r"\b(?:of|is|was|were|at|to|shows|reads) [($]{2}$")
 
 
 def find_numbers(typed: str) -> Iterator[Found]:
@@ -131,6 +134,8 @@ def _exercise_number(place: Place, amount: Amount) -> Found | None:
 def _reads_two_ways(place: Place, amount: Amount) -> bool:
     text, following = place.text.lower, next_word(place.text.lower, amount.end)
     if (_AFTER_DOUBTFUL_FRACTION if amount.kind == "fraction" else _AFTER_DOUBTFUL_WHOLE).match(text, amount.end):
+        return True
+    if _BRACKETED.match(text, place.start) and _BEFORE_LOSS.search(text, max(0, place.start - 9), place.start):
         return True
     if (
         amount.doubtful
