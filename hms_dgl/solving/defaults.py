@@ -7,7 +7,7 @@ from hms_dgl.errors import StorageError
 from hms_dgl.text.problem import LANGUAGE_NAMES
 
 BUNDLED = Path(__file__).parent.parent / "bundled"
-THRESHOLD = 0.85  # the lowest, in steps of 0.05, at which `solved` is as precise as we ask on every development bank
+THRESHOLD = 0.9  # the lowest, in steps of 0.05, at which `solved` is as precise as we ask on every development bank
 
 
 def model_folder(name: str | os.PathLike[str]) -> Path:
