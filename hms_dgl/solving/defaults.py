@@ -7,7 +7,9 @@ from hms_dgl.errors import StorageError
 from hms_dgl.text.problem import LANGUAGE_NAMES
 
 BUNDLED = Path(__file__).parent.parent / "bundled"
-THRESHOLD = 0.9  # the lowest, in steps of 0.05, at which `solved` is as precise as we ask on every development bank
+# The lowest, in steps of 0.05, at which `solved` is as precise as we ask on every development bank, and is said of at
+# most 3% of their problems once a fact is deleted.
+THRESHOLD = 0.9
 
 
 def model_folder(name: str | os.PathLike[str]) -> Path:
