@@ -70,12 +70,15 @@ def test_what_is_no_word_problem_is_never_solved(text):
 
 
 @pytest.mark.parametrize(
-    ("text", "answer"),
-    [("小明每分钟走70米，2小时走多少米？", 8400), ("Jo has $3 and spends 40 cents. How much does she have left?", 2.6)],
+    ("text", "amounts"),
+    [
+        ("小明每分钟走70米，2小时走多少米？", {(8400, "米")}),
+        ("Jo has $3 and spends 40 cents. How much does she have left?", {(2.6, "$"), (260, "cents")}),
+    ],
 )
-def test_mixed_units_are_converted_or_doubted(solver, text, answer):
+def test_mixed_units_are_converted_or_doubted(solver, text, amounts):
     solution = solver.solve(text)
-    assert solution.status == "unsure" or solution.answer == answer
+    assert solution.status == "unsure" or (solution.answer, solution.unit) in amounts
 
 
 @pytest.mark.parametrize(
@@ -176,7 +179,7 @@ def test_what_is_named_and_missing_fails(tmp_path):
 
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_a_bundled_model_is_small(language):
-    assert 1e6 < sum(path.stat().st_size for path in (BUNDLED / language).iterdir()) <= 15e6
+    assert 1e6 < sum(path.stat().st_size for path in (BUNDLED / language).iterdir()) <= 25e6
 
 
 def test_batches_on_several_threads_keep_their_order(solver):

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 FIGS = "Jo has 8 figs and eats 3 of them. How many figs are left?"
-PEARS = "小雨有90个苹果，吃了12个，还剩多少个？"
+APPLES = "水果店有90个苹果，卖了12个，还剩多少个？"
 
 
 def drop(page, name, content):
@@ -36,7 +36,7 @@ def test_a_workbook_is_checked_with_the_sheet_and_column_that_the_user_confirms(
     book = openpyxl.Workbook()
     book.active.append(["Read me"])
     sheet = book.create_sheet("Week 2")
-    for row in [["id", "Aufgabe", "<i>Lösung</i>"], ["a", FIGS, 5], ["<b>", PEARS, 87], ["c", FIGS, "4-Mar"]]:
+    for row in [["id", "Aufgabe", "<i>Lösung</i>"], ["a", FIGS, 5], ["<b>", APPLES, 87], ["c", FIGS, "4-Mar"]]:
         sheet.append(row)
     book.save(tmp_path / "bank.xlsx")
     page = visit(language, view="#bank")
