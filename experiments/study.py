@@ -16,6 +16,7 @@ from preprocess.options import core_count, positive
 
 # The gaps between these are small enough to need several seeds.
 _SEEDED = {"hms": None, "gts": None, "hms-no-pointer": "math23k"}  # on every data set, or on this one
+_HMS_ALONE = ("paper", "best", "fast")  # presets that run once on a data set, the longest first
 
 
 @dataclass(frozen=True)
@@ -29,14 +30,19 @@ class Job:
     def name(self) -> str:
         return f"{Path(self.dataset).stem}/{self.model}-{self.preset}" + f"-seed{self.seed}" * bool(self.seed)
 
+    @property
+    def flags(self) -> list[str]:
+        words = [word for name, value in vars(self).items() for word in (f"--{name}", str(value))]
+        # The report gives the authors' protocol beside ours.
+        return [*words, "--set", "watch_test=true"] if self.preset == "paper" else words
+
     def carry_out(self, runs: Path, results: Path, flags: Sequence[str]) -> bool:
         """As a process of its own, so that one failure spoils no other run."""
         folder, log = runs / self.name, runs / f"{self.name}.log"
         log.parent.mkdir(parents=True, exist_ok=True)
-        words = [word for name, value in vars(self).items() for word in (f"--{name}", str(value))]
         print(f"{self.name}: running; see {log}", flush=True)
         with log.open("a") as output:
-            command = [sys.executable, "-m", "experiments.run", *words, "--out", str(folder), *flags]
+            command = [sys.executable, "-m", "experiments.run", *self.flags, "--out", str(folder), *flags]
             status = subprocess.run(command, stdout=output, stderr=subprocess.STDOUT, check=False).returncode
         if status:
             last = log.read_text(errors="replace").strip().rpartition("\n")[2]
@@ -49,7 +55,8 @@ class Job:
 
 def jobs_of(datasets: Sequence[str], models: Sequence[str], presets: Sequence[str], seeds: Sequence[int]) -> list[Job]:
     """The longest first."""
-    jobs = [Job(dataset, "hms", "paper") for dataset in datasets if "paper" in presets and "hms" in models]
+    alone = [preset for preset in _HMS_ALONE if preset in presets and "hms" in models]
+    jobs = [Job(dataset, "hms", preset) for preset in alone for dataset in datasets]
     if "study" in presets:
         for model in reversed(models):
             jobs += [
@@ -84,7 +91,13 @@ def _command() -> argparse.ArgumentParser:
     )
     command.add_argument("--datasets", nargs="+", default=["math23k", "mawps"], metavar="D")
     command.add_argument("--models", nargs="+", default=list(TABLE_2), metavar="M", help="by default Table 2's")
-    command.add_argument("--presets", nargs="+", default=["study", "paper"], choices=["study", "paper"])
+    command.add_argument(
+        "--presets",
+        nargs="+",
+        default=["study", "paper"],
+        choices=["study", *_HMS_ALONE],
+        help="by default study and paper; all but study run HMS alone, with one seed",
+    )
     add_seeds(command, default=["3"])
     command.add_argument("--jobs", type=positive, default=1, help="runs at a time")
     command.add_argument("--runs", type=Path, default=Path("runs/study"), metavar="DIR", help="for the runs' folders")

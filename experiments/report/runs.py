@@ -60,6 +60,6 @@ def _departures(run: dict[str, Any]) -> str:
     for today in resolve(run["model"], run["preset"], {}, size):
         then = today.checked({name: one for name, one in run["settings"].items() if name in type(today).model_fields})
         for name, value in then.in_effect().items():
-            if value != getattr(today, name):
+            if value != getattr(today, name) and name != "watch_test":  # which only observes
                 flags += ["--set", f"{name}={str(value).lower() if isinstance(value, bool) else value}"]
     return shlex.join(flags)

@@ -120,6 +120,13 @@ def test_the_flags_shown_give_a_stored_run_s_settings(preset, tmp_path):
     assert not model.fresh_masks  # which that run's release lacked
 
 
+def test_watching_the_test_split_is_no_departure_from_a_preset(tmp_path):
+    model, training = resolve("hms", "paper", {"watch_test": True})
+    run = {"model": "hms", "preset": "paper", "settings": model.model_dump() | training.model_dump()}
+    write_json(tmp_path / "math23k/hms-paper.json", 1, run)
+    assert runs.stored_settings(Results(tmp_path)) == ""
+
+
 def write_bank(folder, bank, split, solved, unsure, kinds=()):
     """`solved` and `unsure` have a verdict for each problem."""
     answers = [SimpleNamespace(status="solved", confidence=0.9)] * len(solved)

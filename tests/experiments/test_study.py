@@ -37,6 +37,20 @@ def test_the_whole_study_is_thirty_two_runs():
     assert {"mawps/gts-study-seed2", "math23k/dns-hybrid-study"} <= set(names)
 
 
+def test_the_other_presets_run_hms_once_on_each_data_set():
+    jobs = study.jobs_of(["svamp", "gsm8k"], list(study.TABLE_2), ["fast", "best"], [0, 1, 2])
+    assert [job.name for job in jobs] == ["svamp/hms-best", "gsm8k/hms-best", "svamp/hms-fast", "gsm8k/hms-fast"]
+    assert not any("--set" in job.flags for job in jobs)
+
+
+def test_the_studys_paper_run_has_the_authors_protocol(tmp_path):
+    study.main(
+        ["--datasets", "sample", "--presets", "paper", "--runs", str(tmp_path), "--results", str(tmp_path), *TINY]
+    )
+    metrics = json.loads((tmp_path / "sample/hms-paper.json").read_text())
+    assert metrics["best_test_of_any_epoch"] == pytest.approx(metrics["test"]["accuracy"])  # there is one epoch
+
+
 def test_the_study_skips_what_is_finished_and_outlives_a_failure(tmp_path, capsys):
     words = ["--datasets", "sample", "--presets", "study", "--runs", str(tmp_path / "runs"), *TINY]
     words += ["--results", str(tmp_path / "results"), "--models", "dns"]
