@@ -22,7 +22,7 @@ PARTICULARS = {
     r"hms solve --json 一本书有240页": r'"answer": 90\b',
     r"hms solve 3 h 20 min": r"Answer +200\b",
     r"hms solve --file examples/exercises.csv": r"\b30 rows: [1-9]\d solved",
-    r"hms check examples/exercises.csv": r"\(id A2\): the key is 26, and we get 62",
+    r"hms check examples/exercises.csv": r"\(id A7\): the key is 108, and we get 180",
     r"hms doctor": r"The solver works",
     r"experiments.evaluate bundled --dataset examples/": r"\nsolved +[1-9]\d +\S+ +(100|[89]\d)\.\d%",
 }

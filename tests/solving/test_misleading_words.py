@@ -28,10 +28,48 @@ STORIES = {
         ("Tim is 9. He is 4 years older than his sister. How old was she 2 years ago?", 3),
         ("有8个苹果和6个梨，吃了2个梨，还剩几个梨？", 4),
     ],
+    "who gives to whom": [
+        ("奶奶有40个桃子，卖了12个，又给了小刚5个，还剩几个？", 23),
+        ("爷爷钓了15条鱼，吃了3条，又给了王叔叔4条，还剩几条？", 8),
+        ("小军有35张邮票，丢了4张，弟弟又给了他9张，还剩多少张？", 40),
+    ],
+    "a fact that is denied": [
+        ("There are 30 pupils in a class. 12 are not boys. How many are girls?", 12),
+        ("A club has 28 members. 9 are not adults. How many are adults?", 19),
+        ("Of 25 pupils, 4 did not come to school. How many pupils were absent?", 4),
+        ("Bo had 18 cookies. He did not eat 5 of them. How many cookies are left?", 5),
+        ("60% of 50 pupils do not walk to school. How many pupils walk?", 20),
+        ("班里有30人，其中12人不是男生，女生有多少人？", 12),
+        ("50名学生中60%不是走路上学的，走路上学的有多少人？", 20),
+    ],
+    "one more or one less": [
+        ("There are 8 posts in a row, 3 m apart. How far is it from the first post to the last?", 21),
+        ("Al reads from page 12 to page 30. How many pages does he read?", 19),
+        ("一根钢管锯成4段，每锯一次要5元，一共要多少元？", 15),
+    ],
+    "an amount that does not grow with the count": [
+        ("4 workers build a wall in 12 days. How many days do 6 workers need?", 8),
+        ("1个人唱一首歌要4分钟，6个人合唱这首歌要几分钟？", 4),
+    ],
 }
+# These take knowledge of the world, which the models may lack, but then they must not be sure.
+HARDER = [
+    ("A log is sawn into 6 pieces. Each cut takes 3 minutes. How many minutes does it take?", 15),
+    ("A pipe is cut into 4 pieces. Each cut costs $5. What is the total cost?", 15),
+    ("There are 5 people in front of Al in a line and 7 behind him. How many people are in the line?", 13),
+    ("One egg takes 5 minutes to boil. How many minutes do 3 eggs take in the same pot?", 5),
+    ("3 children walk to school together in 15 minutes. How many minutes does each child walk?", 15),
+    ("煮1个鸡蛋要5分钟，同时煮3个鸡蛋要几分钟？", 5),
+]
 
 
 @pytest.mark.parametrize("kind", STORIES)
 def test_no_single_word_decides_the_operation(solver, kind):
     texts, answers = zip(*STORIES[kind], strict=True)
     assert tuple(solution.answer for solution in solver.solve_many(texts)) == answers
+
+
+@pytest.mark.parametrize(("text", "answer"), HARDER)
+def test_a_misleading_story_is_right_or_unsure(solver, text, answer):
+    solution = solver.solve(text)
+    assert solution.answer == answer or solution.status == "unsure"
