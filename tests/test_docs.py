@@ -24,7 +24,7 @@ PARTICULARS = {
     r"hms solve --file examples/exercises.csv": r"\b30 rows: [1-9]\d solved",
     r"hms check examples/exercises.csv": r"\(id A7\): the key is 108, and we get 180",
     r"hms doctor": r"The solver works",
-    r"experiments.evaluate bundled --dataset examples/": r"\nsolved +[1-9]\d +\S+ +(100|[89]\d)\.\d%",
+    r"experiments.evaluate bundled --dataset examples/": r"\nsolved +[1-9]\d+ +\S+ +(100|[89]\d)\.\d%",
 }
 
 
