@@ -51,8 +51,14 @@ def _mended() -> Any:
     moved = import_module("sympy.solvers.diophantine.diophantine").base_solution_linear
     vars(import_module("sympy.solvers.diophantine"))["base_solution_linear"] = moved
     vars(import_module("mathematics_dataset.sample.polynomials"))["np"] = _OldNumpy()
+    vars(random)["randint"] = _randint
     _order_sets(import_module("mathematics_dataset.util.composition"))
     return import_module("mathematics_dataset.modules.modules")
+
+
+def _randint(low: Any, high: Any) -> int:
+    """The generator gives whole numbers as floats, which Python refuses from 3.12 on."""
+    return random.randrange(int(low), int(high) + 1)
 
 
 def _order_sets(composition: Any) -> None:

@@ -26,10 +26,9 @@ print(json.dumps([drawn, list(adapter.modules("interpolate")), list(adapter.modu
 
 
 def test_all_56_modules_draw_and_repeat_in_another_process():
-    one, other = (
-        subprocess.check_output([sys.executable, "-c", DRAW_ALL], env=os.environ | {"PYTHONHASHSEED": seed})
-        for seed in "12"
-    )
+    # Python 3.11 only warns of what 3.12 refuses.
+    command = [sys.executable, "-W", "error:non-integer arguments to randrange", "-c", DRAW_ALL]
+    one, other = (subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": seed}) for seed in "12")
     drawn, interpolate, extrapolate = json.loads(one)
     assert one == other
     assert sorted(drawn) == sorted(interpolate) == sorted(MODULES) == checked_modules(["all"])
