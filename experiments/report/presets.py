@@ -71,17 +71,14 @@ def _gains(results: Results, folder: str) -> list[list[str]]:
 
 
 def recipes(results: Results) -> str:
-    """`hms-fast-gated` has reversal, relations and a second GRU layer. Its gain is over a `fast` that lacks them."""
+    """`hms-fast-gated` has reversal, relations and a second GRU layer. `hms-fast-lean` lacks the three."""
     rows = []
     for dataset, title in DATASETS.items():
-        lean = results.runs(dataset, "hms-fast")
-        if lean.values("settings", "layers")[:1] != [1]:
-            continue
-        for run in results.runs(dataset, "hms-fast-gated").each[:1]:
-            ours, theirs = (100 * one["validation"]["accuracy"] for one in (run, lean.each[0]))
-            test = f"{100 * run['test']['accuracy']:.1f}"
-            rows.append([title, f"{ours:.1f}", f"{ours - theirs:+.1f}", test, training(run)])
-    return table(["with the three", "validation", "their gain there", "test", "training"], rows)
+        pair = [results.runs(dataset, f"hms-fast-{name}") for name in ("gated", "lean")]
+        if all(pair):
+            ours, theirs = (100 * runs.each[0]["validation"]["accuracy"] for runs in pair)
+            rows.append([title, f"{ours:.1f}", f"{theirs:.1f}", f"{ours - theirs:+.1f}"])
+    return table(["validation", "with the three", "without them", "their gain"], rows)
 
 
 def pointer(results: Results) -> str:

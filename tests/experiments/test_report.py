@@ -103,11 +103,11 @@ def test_the_study_s_tables_read_its_runs_folders_too(tmp_path):
 
 
 def test_the_three_are_compared_only_with_a_run_that_lacks_them(tmp_path):
-    for dataset, layers in (("mawps", 1), ("svamp", 2)):
-        write_result(tmp_path / dataset / "hms-fast-gated.json", "abc", "d", test={"accuracy": 0.6})
-        write_result(tmp_path / dataset / "hms-fast.json", "a", "bcd", settings={"layers": layers})
+    for dataset, other in (("mawps", "hms-fast-lean"), ("svamp", "hms-fast")):
+        write_result(tmp_path / dataset / "hms-fast-gated.json", "abc", "d")
+        write_result(tmp_path / dataset / f"{other}.json", "a", "bcd")
     rows = presets.recipes(Results(tmp_path)).splitlines()[2:]
-    assert rows == ["| MAWPS | 75.0 | +50.0 | 60.0 | 10 min, cuda, float32 |"]
+    assert rows == ["| MAWPS | 75.0 | 25.0 | +50.0 |"]
 
 
 @pytest.mark.parametrize("preset", ["fast", "paper"])
