@@ -14,12 +14,13 @@ from safetensors import SafetensorError
 from hms_dgl.errors import StorageError
 from hms_dgl.problems.corpus import Corpus
 from hms_dgl.search.prediction import Prediction
+from hms_dgl.solving.changes import guessed_change
 from hms_dgl.solving.evidence import evidence_for
 from hms_dgl.solving.familiarity import Familiarity
 from hms_dgl.storage import parse_json, write_bytes
 from hms_dgl.text.reasons import Reason
 
-FORMAT_VERSION = 2  # version 1 weighs fewer kinds of evidence, and reads as it is
+FORMAT_VERSION = 3  # 2 lacks the common words, and 1 some kinds of evidence too; both read as they are
 FILE_NAME = "calibration.safetensors"
 
 
@@ -41,14 +42,16 @@ class Calibration:
             doubt = Reason("unfamiliar_wording")
         elif evidence["adrift"]:
             doubt = Reason("question_adrift")
+        elif word := guessed_change(problems, problem, beam[0].template, self.familiarity):
+            doubt = Reason("rare_word", word=word)
         return self.chance(evidence), doubt
 
     def save(self, folder: Path) -> None:
-        bits = self.familiarity.bits
+        bits, common = self.familiarity.bits, np.array(sorted(self.familiarity.common), dtype=np.uint32)
         header = {"format_version": FORMAT_VERSION, "weights": self.weights, "intercept": self.intercept}
-        header |= {"limits": self.limits, "sha256": sha256(bits.data).hexdigest()}
+        header |= {"limits": self.limits, "sha256": sha256(bits.tobytes() + common.tobytes()).hexdigest()}
         tensors = {"header": np.frombuffer(json.dumps(header).encode(), dtype=np.uint8), "familiarity": bits}
-        write_bytes(folder / FILE_NAME, safetensors.numpy.save(tensors))
+        write_bytes(folder / FILE_NAME, safetensors.numpy.save(tensors | {"common": common}))
 
     @classmethod
     def load(cls, folder: Path) -> "Calibration | None":
@@ -58,8 +61,10 @@ class Calibration:
         try:
             tensors = safetensors.numpy.load(path.read_bytes())
             header, bits = parse_json(tensors["header"].tobytes(), FORMAT_VERSION, path), tensors["familiarity"]
-            if header["sha256"] == sha256(bits.data).hexdigest():
-                return cls(Familiarity(bits), header["weights"], header["intercept"], header["limits"])
+            common = tensors.get("common", np.zeros(0, dtype=np.uint32))
+            if header["sha256"] == sha256(bits.tobytes() + common.tobytes()).hexdigest():
+                familiarity = Familiarity(bits, frozenset(common.tolist()))
+                return cls(familiarity, header["weights"], header["intercept"], header["limits"])
         except (SafetensorError, KeyError):
             pass
         raise StorageError(f"{path} is damaged: delete it, and repeat the command that trained the model")

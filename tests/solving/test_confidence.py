@@ -15,7 +15,7 @@ from hms_dgl.search.prediction import Prediction
 from hms_dgl.solving.confidence import Calibration
 from hms_dgl.solving.familiarity import Familiarity
 from hms_dgl.solving.solution import Solution
-from tests.support import FAST, batch_of, tiny_model, unparsed
+from tests.support import FAST, ROOT, batch_of, tiny_model, unparsed
 
 
 def beam(share):
@@ -51,6 +51,19 @@ def test_strange_words_orders_and_questions_are_noticed(sample):
     assert gibberish.unknown_words == 0.8
     assert backwards.unknown_pairs > 0.7
     assert adrift.adrift
+
+
+def test_a_word_is_rare_until_five_different_clauses_have_it(tmp_path):
+    texts = [f"{name} gets 3 ." for name in "ABCDE"] + [f"{name} snags 3 ." for name in "ABCD"]
+    texts += [f"A snags 3 . Has {name} any ?" for name in "ABCDE"]
+    Calibration(Familiarity.learn(unparsed([(text, "") for text in texts]).graphs), {}, 0, {}).save(tmp_path)
+    assert Calibration.load(tmp_path).familiarity.rare(["gets", "snags", "NUM", "figs"], {"figs"}) == ["snags"]
+
+
+def test_an_earlier_format_takes_no_word_for_rare_even_after_more_training(sample):
+    earlier = Calibration.load(ROOT / "tests/stored/format-2/hms").familiarity
+    learnt = Familiarity.learn(sample.graphs)
+    assert [one.rare(["snags"], ()) for one in (learnt, earlier, learnt | earlier)] == [["snags"], [], []]
 
 
 def test_coverage_counts_a_refusal_as_wrong():

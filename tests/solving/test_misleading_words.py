@@ -74,6 +74,30 @@ def test_a_misleading_story_is_right_or_unsure(solver, text, answer):
     assert solution.answer == answer or solution.status == "unsure"
 
 
-@pytest.mark.xfail(strict=True, reason="the Chinese model takes 弄断 for a gain, and calls that solved")
-def test_a_rare_verb_of_loss_before_in_total(solver):
-    assert solver.solve("小雯有16支蜡笔，弄断3支，又丢了2支，现在一共有多少支？").answer == 11
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("小雯有16支蜡笔，弄断3支，又丢了2支，现在一共有多少支？", "弄断"),
+        ("苗圃里有52棵树苗，育出了3棵，又卖了5棵，还剩多少棵？", "育出"),
+        ("Omar has 22 balloons. He snags 6 and then loses 5. How many balloons are there in all now?", "snags"),
+        ("A baker made 30 muffins. The twins gobbled up 7. How many muffins are there in all now?", "gobbled"),
+        ("A shop has 40 roses. Then 6 of them shrivel. How many roses are there in all now?", "shrivel"),
+    ],
+)
+def test_a_guess_at_a_rare_verb_is_unsure(solver, text, word):
+    solution = solver.solve(text)
+    assert (solution.status, solution.reason_code) == ("unsure", "rare_word")
+    assert f"'{word}'" in solution.reason
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Zephyrine has 16 crayons. She loses 3. How many crayons are left?",
+        "Omar has 16 doohickeys in a box. He gives 3 doohickeys to his sister. How many are left in the box?",
+        "Omar has 4 bags. Each holds 6 doohickeys. How many are there in all?",
+    ],
+    ids=["beside the first number", "said twice", "beside a factor"],
+)
+def test_a_rare_word_that_tells_of_no_change_is_no_doubt(solver, text):
+    assert solver.solve(text).reason_code in (None, "low_confidence")
