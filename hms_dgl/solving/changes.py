@@ -11,7 +11,8 @@ from hms_dgl.solving.familiarity import Familiarity
 def guessed_change(problems: Corpus, problem: int, template: Template, familiarity: Familiarity) -> str | None:
     """A rare word beside a number that the answer adds or takes away.
 
-    The first number is what there is to begin with. A word that comes twice can be matched without being understood.
+    The first number is what there is to begin with. A word that the rest of the text has too can be matched
+    without being understood.
     """
     quantities, graphs = problems.examples[problem].quantities, problems.graphs
     terms = fold(template, places_of, lambda symbol, left, right: left + right if symbol in ("+", "-") else [])
@@ -20,10 +21,11 @@ def guessed_change(problems: Corpus, problem: int, template: Template, familiari
         return None
     words = graphs.masked_words(problem)
     clause_sizes = graphs.clause_words.counts[graphs.problem_clauses.run(problem)].tolist()
-    for start, number, end in _phrases(words, clause_sizes):
-        if number in changes and (rare := familiarity.rare(words[start:end], {*words[:start], *words[end:]})):
-            return rare[0]
-    return None
+    phrases = [range(start, end) for start, number, end in _phrases(words, clause_sizes) if number in changes]
+    within = {place for phrase in phrases for place in phrase}
+    rest = {word for place, word in enumerate(words) if place not in within}
+    rare = (word for phrase in phrases for word in familiarity.rare(words[phrase.start : phrase.stop], rest))
+    return next(rare, None)
 
 
 def _phrases(words: list[str], clause_sizes: list[int]) -> Iterator[tuple[int, int, int]]:

@@ -78,6 +78,7 @@ def test_a_misleading_story_is_right_or_unsure(solver, text, answer):
     ("text", "word"),
     [
         ("小雯有16支蜡笔，弄断3支，又丢了2支，现在一共有多少支？", "弄断"),
+        ("小雯有26支蜡笔，弄断3支，又弄断2支，现在一共有多少支？", "弄断"),
         ("苗圃里有52棵树苗，育出了3棵，又卖了5棵，还剩多少棵？", "育出"),
         ("Omar has 22 balloons. He snags 6 and then loses 5. How many balloons are there in all now?", "snags"),
         ("A baker made 30 muffins. The twins gobbled up 7. How many muffins are there in all now?", "gobbled"),
@@ -97,7 +98,7 @@ def test_a_guess_at_a_rare_verb_is_unsure(solver, text, word):
         "Omar has 16 doohickeys in a box. He gives 3 doohickeys to his sister. How many are left in the box?",
         "Omar has 4 bags. Each holds 6 doohickeys. How many are there in all?",
     ],
-    ids=["beside the first number", "said twice", "beside a factor"],
+    ids=["beside the first number", "in the rest of the text too", "beside a factor"],
 )
 def test_a_rare_word_that_tells_of_no_change_is_no_doubt(solver, text):
     assert solver.solve(text).reason_code in (None, "low_confidence")
