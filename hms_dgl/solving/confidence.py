@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import safetensors.numpy
+from numpy.typing import NDArray
 from safetensors import SafetensorError
 
 from hms_dgl.errors import StorageError
@@ -49,7 +50,7 @@ class Calibration:
     def save(self, folder: Path) -> None:
         bits, common = self.familiarity.bits, np.array(sorted(self.familiarity.common), dtype=np.uint32)
         header = {"format_version": FORMAT_VERSION, "weights": self.weights, "intercept": self.intercept}
-        header |= {"limits": self.limits, "sha256": sha256(bits.tobytes() + common.tobytes()).hexdigest()}
+        header |= {"limits": self.limits, "sha256": _checksum(bits, common)}
         tensors = {"header": np.frombuffer(json.dumps(header).encode(), dtype=np.uint8), "familiarity": bits}
         write_bytes(folder / FILE_NAME, safetensors.numpy.save(tensors | {"common": common}))
 
@@ -62,9 +63,14 @@ class Calibration:
             tensors = safetensors.numpy.load(path.read_bytes())
             header, bits = parse_json(tensors["header"].tobytes(), FORMAT_VERSION, path), tensors["familiarity"]
             common = tensors.get("common", np.zeros(0, dtype=np.uint32))
-            if header["sha256"] == sha256(bits.tobytes() + common.tobytes()).hexdigest():
+            if header["sha256"] == _checksum(bits, common):
                 familiarity = Familiarity(bits, frozenset(common.tolist()))
                 return cls(familiarity, header["weights"], header["intercept"], header["limits"])
         except (SafetensorError, KeyError):
             pass
         raise StorageError(f"{path} is damaged: delete it, and repeat the command that trained the model")
+
+
+def _checksum(bits: NDArray[np.uint8], common: NDArray[np.uint32]) -> str:
+    """With no common words, it is that of the earlier formats."""
+    return sha256(bits.tobytes() + common.tobytes()).hexdigest()
